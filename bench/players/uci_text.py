@@ -4,13 +4,21 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass
+from itertools import takewhile
 
 from search.bot import WIN_SCORE
 from search.errors import InputError, quoted, unknown, within
 
 MAX_CENTIPAWNS = WIN_SCORE - 1001
 _OPTION = re.compile(r"option\s+name\s+(.+?)\s+type\s+(\w+)(.*)")
-_NUMBER = re.compile(r"\b(depth|nodes|multipv|score\s+cp|score\s+mate)\s+([-+]?\d{1,18})\b")
+_WHOLE_PART = re.compile(r"[-+]?\d{1,18}(?!\d)")
+_BOUNDS = frozenset(("lowerbound", "upperbound"))
+_NUMBERS = frozenset(("depth", "nodes", "multipv", "cp", "mate"))
+# The protocol's other fields, and `wdl`. Each ends the list of moves before it.
+_FIELDS = _BOUNDS | _NUMBERS | {
+    "seldepth", "time", "pv", "score", "currmove", "currmovenumber", "hashfull", "nps", "tbhits",
+    "sbhits", "cpuload", "refutation", "currline", "wdl",
+}  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -52,25 +60,56 @@ class Option:
 
 @dataclass
 class Report:
-    """The latest that an engine has said about its best line."""
+    """An engine's last exact score for its best line, with the depth and moves of that score.
+
+    A bound comes from a depth that is not finished, so it only adds to the nodes.
+    """
 
     score: int | None = None
     depth: int | None = None
     nodes: int | None = None
     pv: str = ""
+    _searching: int | None = None
+    """The depth that was last announced, for engines that give the score on a later line."""
 
     def read(self, line: str) -> None:
-        head, _, pv = line.partition(" string ")[0].partition(" pv ")
-        numbers = {key.split()[-1]: int(value) for key, value in _NUMBER.findall(head)}
+        fields = _fields(line)
+        numbers = {
+            key: int(number[0])
+            for key in _NUMBERS & fields.keys()
+            if (number := _WHOLE_PART.match(" ".join(fields[key])))
+        }
         self.nodes = numbers.get("nodes", self.nodes)
-        if numbers.get("multipv", 1) != 1 or "currmove" in head:
+        if numbers.get("multipv", 1) > 1:
             return
-        self.depth, self.pv = numbers.get("depth", self.depth), pv or self.pv
-        if "cp" in numbers:
-            self.score = max(-MAX_CENTIPAWNS, min(numbers["cp"], MAX_CENTIPAWNS))
-        elif "mate" in numbers:
-            moves = max(-499, min(numbers["mate"], 499))
-            self.score = WIN_SCORE - (2 * moves - 1) if moves > 0 else -WIN_SCORE - 2 * moves
+        self._searching = numbers.get("depth", self._searching)
+        if _BOUNDS & fields.keys():
+            return
+        score = _score(numbers)
+        if score is not None or self.score is None:
+            self.score, self.depth = score, self._searching
+        self.pv = " ".join(fields.get("pv", ())) or self.pv
+
+
+def _fields(line: str) -> dict[str, list[str]]:
+    """The words after each field's name. Fields come in any order, but `string` ends the line."""
+    fields: dict[str, list[str]] = {}
+    words: list[str] = []
+    for word in takewhile("string".__ne__, line.split()):
+        if word in _FIELDS:
+            words = fields[word] = []
+        else:
+            words.append(word)
+    return fields
+
+
+def _score(numbers: dict[str, int]) -> int | None:
+    if "mate" in numbers:
+        moves = max(-499, min(numbers["mate"], 499))
+        return WIN_SCORE - (2 * moves - 1) if moves > 0 else -WIN_SCORE - 2 * moves
+    if "cp" in numbers:
+        return max(-MAX_CENTIPAWNS, min(numbers["cp"], MAX_CENTIPAWNS))
+    return None
 
 
 def _whole(text: str) -> int | None:

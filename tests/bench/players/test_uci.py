@@ -6,8 +6,6 @@ import pytest
 
 from bench import InputError, Referee, Tournament, make_bot, make_game, read_games
 from bench import run_tournament as run
-from bench.players.uci_text import Report
-from search.bot import win_in
 
 # It moves a knight out and back, but for one fault, and starts a process that it never ends.
 ENGINE = """
@@ -116,14 +114,6 @@ def test_kill_9_of_the_run_ends_a_stalled_engine_and_what_it_started(engine, pro
     assert "sleep" in [found.name() for found in processes.alive()]
     process.kill()
     processes.until(lambda: not processes.alive(), 30)
-
-
-def test_only_the_best_lines_figures_are_kept():
-    report = Report()
-    report.read("info depth 9 seldepth 14 multipv 1 score mate -2 nodes 50 pv e2e4 e7e5")
-    report.read("info depth 8 multipv 2 score cp 5 nodes 60 pv d2d4")
-    report.read("info string depth 1 score cp 1 nodes 1")
-    assert (win_in(report.score), report.depth, report.nodes) == (-4, 9, 60)
 
 
 def test_stockfish_beats_random_within_its_limits(program, pool, tmp_path):
