@@ -15,6 +15,7 @@ from eeex.likeness import LIKENESS
 from eeex.mutators.chain import is_orthodox, merged_settings
 from eeex.mutators.loading import find_mutator
 from eeex.notation import drawing, fen, line
+from eeex.notation.mending import mend_fen
 from eeex.notation.setup import Setup, moves_like, pack, unpack
 from eeex.notation.validation import attacks_king, validate
 from eeex.record import CHESS, DIALECTS, MOOK, ORANGE, REASONS, ROOK
@@ -66,6 +67,16 @@ class ChessFamily(Game):
         TERMS.table(weights, "distance_to_mutator_goal")[:] = np.rint(worth)[:, None]
         tuned = None if burden else WEIGHTS / f"{self.family}.json"
         return Evaluation(TERMS, weights, tuned, untuned=("distance_to_mutator_goal",))
+
+    def mend(self, text: str) -> tuple[str, tuple[str, ...]]:
+        return mend_fen(text, self._rules)
+
+    def can_win(self, packed: Packed, side: int) -> bool:
+        if self._dialect != CHESS and self._rules.royal:
+            return True  # a Rex may step beside a lone Rex, and be taken
+        from eeex.peer_boards import has_insufficient_material  # python-chess is slow to import
+
+        return not has_insufficient_material(unpack(packed), self._texts, side)
 
     def _pack(self, setup: Setup, trusted: bool) -> Packed:
         if not trusted:

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 import chess
-import chess.variant
 
 from eeex import shapes
 from eeex.geometry import CELLS, cell_of, square_of
 from eeex.notation.line import FIRE
+from eeex.peer_boards import board_type
 from eeex.record import PASS
 from search.display import ink
 from search.display.presenter import Cell, Deed, Presenter, Row, Scene
@@ -16,14 +16,6 @@ from search.errors import InputError
 from search.game import Piece
 from search.state import RESIGN, State
 
-# The games whose algebraic notation python-chess knows.
-_BOARDS: dict[str, type[chess.Board]] = {
-    "chess": chess.Board,
-    "chess+losing": chess.variant.AntichessBoard,
-    "chess+atomic": chess.variant.AtomicBoard,
-    "chess+king-of-the-hill": chess.variant.KingOfTheHillBoard,
-    "chess+three-check": chess.variant.ThreeCheckBoard,
-}
 _LINE = tuple(
     Cell(str(cell), square_of(cell), Piece(0, FIRE, "Fire") if square_of(cell) is None else None)
     for cell in range(CELLS)
@@ -62,16 +54,15 @@ class ChessPresenter(_FamilyPresenter):
         return ink.silhouette(shapes.CHESS[piece.letter], piece.side)
 
     def label(self, state: State, move: str) -> str:
-        if self.game.spec not in _BOARDS:
-            return move
-        return _BOARDS[self.game.spec](state.position).san(chess.Move.from_uci(move))
+        board = board_type(self.game.spec.split("+")[1:])
+        return board(state.position).san(chess.Move.from_uci(move)) if board else move
 
     def read(self, state: State, text: str) -> str:
         try:
             return state.spell(text)
         except InputError:
             with suppress(ValueError):
-                board = _BOARDS.get(self.game.spec, chess.Board)(state.position)
+                board = (board_type(self.game.spec.split("+")[1:]) or chess.Board)(state.position)
                 return state.spell(board.parse_san(text).uci())
             raise
 

@@ -28,11 +28,14 @@ from search.solver.symmetry import ALL_EIGHT, HALF_TURN, LEFT_RIGHT, Symmetry
 
 _ORDER = (KING, QUEEN, ROOK, BISHOP, KNIGHT, PLASTIC, PAWN, MOOK, ANALOG)
 # The hooks that cannot change what a legal quiet move does.
-_SPARE_QUIET_MOVES = {"on_capture", "frozen", "forbids", "blast", "distance"}
+_SPARE_QUIET_MOVES = {"on_capture", "frozen", "forbids", "blast", "distance", "dead"}
 # The mutators whose hooks treat both colours and all reflections of the board alike.
 _SYMMETRIC = [
     MUTATORS[name]
-    for name in ("kamikaze", "andernach", "madrasi", "atomic", "king-of-the-hill", "three-check")
+    for name in (
+        *("kamikaze", "andernach", "madrasi", "atomic"),
+        *("losing", "king-of-the-hill", "three-check"),
+    )
 ]
 
 

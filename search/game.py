@@ -78,6 +78,17 @@ class Game(ABC):
         except InputError as error:
             raise InputError(f"bad {self.family} position: {error}") from None
 
+    def mend(self, text: str) -> tuple[str, tuple[str, ...]]:
+        """A position as another program wrote it, made fit for `parse`, and the warnings.
+
+        Only what engines pass over is mended, such as a castling right that cannot be held.
+        """
+        return text, ()
+
+    def can_win(self, packed: Packed, side: int) -> bool:
+        """False only if the side lacks the material to win by any series of legal moves."""
+        return True
+
     def opening(self, seed: int, plies: int | None = None) -> tuple[State, tuple[str, ...]]:
         """A start, and random safe moves from it that leave the game open."""
         plies = self.opening_plies if plies is None else plies

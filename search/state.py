@@ -11,7 +11,16 @@ import numpy as np
 
 from search.errors import InputError, quoted
 from search.kernel import turn
-from search.kernel.codes import DRAW, ILLEGAL, MAX_MOVES, NO_MOVE, REASON_SHIFT, VERDICT, WIN
+from search.kernel.codes import (
+    DRAW,
+    HOUSE_DRAWS,
+    ILLEGAL,
+    MAX_MOVES,
+    NO_MOVE,
+    REASON_SHIFT,
+    VERDICT,
+    WIN,
+)
 
 if TYPE_CHECKING:
     from search.game import Game, Packed, Piece
@@ -126,6 +135,12 @@ class State:
             except InputError as error:
                 raise InputError(f"move {number}: {error}") from None
         return state
+
+    def play_on(self) -> State:
+        """The same position with a house draw left unclaimed, as a stored game may have left it."""
+        if self._outcome is None or self._outcome.reason not in HOUSE_DRAWS:
+            return self
+        return State(self._game, self._packed, self._side, self._history, None)
 
     def resign(self) -> State:
         """The same position, lost by the side to move."""

@@ -10,7 +10,6 @@ from bench.formats.pgn import RESULTS, PgnGame, split_moves
 from bench.formats.text import line_error
 from bench.games import CONTROL, make_game
 from bench.tournament.records import GameRecord
-from bench.viewer.replay import play_on
 from search.bot import WIN_SCORE
 from search.display.presenter import presenter_of
 from search.errors import InputError, quoted
@@ -54,7 +53,7 @@ def to_record(path: Path, game: PgnGame, index: int, spec: str) -> GameRecord:
         raise line_error(path, line, error) from None
     moves, sides = [], []
     for line, word in game.moves():
-        state = play_on(state)
+        state = state.play_on()
         try:
             moves.append(presenter.read(state, word))
         except InputError as error:

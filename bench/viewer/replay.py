@@ -11,8 +11,6 @@ from search.bot import win_in
 from search.display import ink
 from search.display.presenter import Presenter, Scene, presenter_of
 from search.errors import InputError
-from search.kernel.codes import HOUSE_DRAWS
-from search.state import State
 
 if TYPE_CHECKING:
     from bench.tournament.records import GameRecord
@@ -98,7 +96,7 @@ class Replays:
         scene = presenter.scene(state)
         frames = [self._changes(presenter, Scene({}), scene) | {"side": state.side}]
         for ply, move in enumerate(record.moves):
-            state = play_on(state)
+            state = state.play_on()
             try:
                 following = state.play(move)
             except InputError as error:
@@ -134,13 +132,6 @@ class Replays:
         if after.notes != before.notes:
             changes["notes"] = after.notes
         return changes
-
-
-def play_on(state: State) -> State:
-    """Reopen a game that ended in a house draw, which people and other programs need not claim."""
-    if state.outcome is None or state.outcome.reason not in HOUSE_DRAWS:
-        return state
-    return State(state.game, state._packed, state.side, state._history, None)
 
 
 def _thinking(record: GameRecord, ply: int, side: int) -> dict[str, Any]:

@@ -34,8 +34,10 @@ def stuck(state: Record) -> int:
 
 @inline
 def dead(state: Record) -> bool:
+    if settings.mutated(state):
+        return settings.dead(state)
     kind = state.kind
-    if settings.mutated(state) or kind[PAWN] | kind[ROOK] | kind[QUEEN]:
+    if kind[PAWN] | kind[ROOK] | kind[QUEEN]:
         return False
     if kind[KNIGHT]:
         return not rest(kind[KNIGHT] | kind[BISHOP])

@@ -61,4 +61,6 @@ def winning_reason(state: Record, side: int) -> int:
 
 
 @dispatched
+def dead(state: Record) -> bool: ...
+@dispatched
 def distance_to_goal(state: Record, side: int) -> int: ...

@@ -1,9 +1,13 @@
 """The mutators that come with rexlab. docs/rules/mutators.md states their rules."""
 
+from eeex.kernels.attacks import DARK_SQUARES
 from eeex.mutators import (
+    BISHOP,
     KINDS,
     KING,
+    KNIGHT,
     NOTHING,
+    QUEEN,
     Bitboard,
     Capture,
     Mutator,
@@ -15,10 +19,13 @@ from eeex.mutators import (
     home,
     in_check,
     in_setup,
+    inline,
     kind_on,
     lowest,
+    occupied,
     pawns,
     pieces,
+    popcount,
     put,
     remove,
     remove_all,
@@ -78,6 +85,27 @@ def _own_king_in_blast(state: Record, origin: int, target: int) -> bool:
     return royals(state, state.side) & around(1 << target) != 0 and captures(state, origin, target)
 
 
+@inline
+def _bishops_never_meet(state: Record, squares: Bitboard) -> bool:
+    """Whether these are bishops, with White's all on one colour and Black's on the other."""
+    dark, white = squares & DARK_SQUARES, squares & state.colour[0]
+    return squares == state.kind[BISHOP] and (white == dark or white == squares ^ dark)
+
+
+def _nothing_can_explode_or_mate(state: Record) -> bool:
+    if pawns(state) | state.kind[QUEEN]:
+        return False
+    men = occupied(state) & ~state.kind[KING]
+    if men & state.colour[0] and men & state.colour[1]:
+        return _bishops_never_meet(state, men)
+    return popcount(men) <= (2 if men == state.kind[KNIGHT] else 1)
+
+
+def _nothing_can_be_captured(state: Record) -> bool:
+    both = state.colour[0] != 0 and state.colour[1] != 0
+    return _bishops_never_meet(state, occupied(state)) and both
+
+
 def _opponent_extinct(state: Record, side: int) -> bool:
     for kind in range(KINDS):
         if not pieces(state, side ^ 1, kind) and in_setup(state, side ^ 1, kind):
@@ -120,7 +148,12 @@ _ALL = (
     Mutator("circe", on_capture=_rebirth),
     Mutator("madrasi", frozen=_paralysed),
     Mutator(
-        "atomic", on_capture=_explode, blast=_blast, forbids=_own_king_in_blast, decides=(FATE,)
+        "atomic",
+        on_capture=_explode,
+        blast=_blast,
+        forbids=_own_king_in_blast,
+        dead=_nothing_can_explode_or_mate,
+        decides=(FATE,),
     ),
     Mutator(
         "extinction",
@@ -136,6 +169,7 @@ _ALL = (
         must_capture=True,
         stalemated="wins",
         pieces_are_a_burden=True,
+        dead=_nothing_can_be_captured,
         decides=("what losing pieces means", "whether a side must move"),
     ),
     Mutator("king-of-the-hill", wins=_on_hill, distance=_steps_to_hill),

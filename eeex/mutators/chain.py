@@ -96,6 +96,7 @@ def compiled_settings(mutators: Sequence[Mutator]) -> dict[Hook, Any]:
         settings.forbids: _chain(_either_forbids, hooks("forbids"), False),
         settings.blast: _chain(_either_blast, hooks("blast"), _same_squares),
         settings.winning_reason: _chain(_first_reason, goals, 0),
+        settings.dead: hooks("dead")[0] if len(mutators) == 1 and mutators[0].dead else False,
         settings.distance_to_goal: _chain(_nearer_goal, hooks("distance"), _FAR),
     }
 

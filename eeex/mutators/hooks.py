@@ -17,6 +17,7 @@ _ANSWERS = {
     "counts": (types.Boolean, "True or False"),
     "forbids": (types.Boolean, "True or False"),
     "wins": (types.Boolean, "True or False"),
+    "dead": (types.Boolean, "True or False"),
     "frozen": (types.Integer, "a bitboard"),
     "blast": (types.Integer, "a bitboard"),
     "distance": (types.Integer, "a whole number"),

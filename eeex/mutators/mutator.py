@@ -10,7 +10,10 @@ from eeex.kernels.settings import Capture
 from search.errors import InputError
 from search.kernel.jit import Bitboard, Record
 
-HOOKS = ("on_capture", "after_move", "counts", "frozen", "forbids", "blast", "wins", "distance")
+HOOKS = (
+    *("on_capture", "after_move", "counts", "frozen", "forbids", "blast"),
+    *("wins", "distance", "dead"),
+)
 MAX_COUNTER = 99
 
 
@@ -63,6 +66,8 @@ class Mutator:
     """Matters that only one mutator of a game may decide, such as "the capturer's fate"."""
     needs_check: bool = False
     """Whether this makes no sense where nothing is royal."""
+    dead: Callable[[Record], bool] | None = None
+    """Whether the game is drawn by material. It is asked only if there is no other mutator."""
 
     def __post_init__(self) -> None:
         if not (isinstance(self.name, str) and re.fullmatch(r"\w[\w -]{0,39}", self.name)):

@@ -33,15 +33,11 @@ def read_fen(text: str, counter: int) -> Setup:
     }
     setup = Setup(board, read_side(side))
     for right in "" if rights == "-" else rights:
-        owner = int(right.islower())
         if right not in _CORNERS or rights.count(right) > 1:
             raise InputError(f"the castling rights {quoted(rights)} are not some of KQkq, or -")
-        if board.get(_CORNERS[right]) != (owner, ROOK) or board.get(4 + 56 * owner) != (
-            owner,
-            KING,
-        ):
+        if not is_at_home(setup, right):
             raise InputError(f"the castling right {right} needs its king and rook at home")
-        board[_CORNERS[right]] = (owner, MOOK)
+        board[_CORNERS[right]] = (int(right.islower()), MOOK)
     if passant != "-":
         square = SQUARES.get(passant.lower())
         if square is None or square in board:
@@ -50,6 +46,12 @@ def read_fen(text: str, counter: int) -> Setup:
     counted = take_counter(rest, counter)
     clock, number = read_counters(rest)
     return replace(setup, counter=counted, clock=clock, number=number)
+
+
+def is_at_home(setup: Setup, right: str) -> bool:
+    """Whether the king and the rook of a castling right stand on their first squares."""
+    side, board = int(right.islower()), setup.board
+    return board.get(_CORNERS[right]) == (side, ROOK) and board.get(4 + 56 * side) == (side, KING)
 
 
 def letters_of(setup: Setup) -> dict[int, str]:

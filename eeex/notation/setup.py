@@ -80,15 +80,19 @@ def unpack(packed: Packed) -> Setup:
 
 
 def take_counter(fields: list[str], start: int) -> tuple[int, int]:
-    """Remove a mutator's counter, such as `3+3`, from the front of the fields, if it is there."""
-    if not (start and fields and "+" in fields[0]):
+    """Remove a mutator's counter from the fields, if it is there.
+
+    `1+3` at the front is what is left to count. Lichess writes what was counted, `+2+0`, last.
+    """
+    counts_up = bool(fields) and fields[-1].startswith("+")
+    if not (start and fields and (counts_up or "+" in fields[0])):
         return start, start
-    text = fields.pop(0)
-    first, _, second = text.partition("+")
+    text = fields.pop(-1 if counts_up else 0)
+    first, _, second = text.removeprefix("+" * counts_up).partition("+")
     allowed = [str(value) for value in range(start + 1)]
     if first not in allowed or second not in allowed:
         raise InputError(f"the counter {quoted(text)} is not two numbers up to {start}+{start}")
-    return int(first), int(second)
+    return (start - int(first), start - int(second)) if counts_up else (int(first), int(second))
 
 
 def write_counters(setup: Setup, counted: bool) -> str:

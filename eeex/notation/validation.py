@@ -47,10 +47,7 @@ def _check_traces(setup: Setup, dialect: int, rules: Mutator, place: Callable[[i
         return
     if [kind for _, kind in traces.values()] == [ORANGE]:
         (square,) = traces
-        step = 8 - 16 * moved
-        rank = (square - step) // 8 + 1 if moved == 0 else 8 - (square - step) // 8
-        stepped = board.get(square + step) == (moved, PAWN) and square - step not in board
-        if not (stepped and traces[square][0] == moved and rank in rules.double_step_ranks):
+        if not (traces[square][0] == moved and double_step_crossed(setup, square, rules)):
             name = "en passant square" if dialect == CHESS else "Orange"
             raise InputError(f"no double step has just left the {name} on {place(square)}")
         return
@@ -64,6 +61,15 @@ def _check_traces(setup: Setup, dialect: int, rules: Mutator, place: Callable[[i
     raise InputError(
         f"the last move cannot have left the Orange, Water or AnalogComputer on {where}"
     )
+
+
+def double_step_crossed(setup: Setup, square: int, rules: Mutator) -> bool:
+    """Whether the last move can have been a double step over this square."""
+    moved, board = 1 - setup.side, setup.board
+    step = 8 - 16 * moved
+    rank = (square - step) // 8 + 1 if moved == 0 else 8 - (square - step) // 8
+    stepped = board.get(square + step) == (moved, PAWN) and square - step not in board
+    return stepped and rank in rules.double_step_ranks
 
 
 def attacks_king(setup: Setup) -> bool:

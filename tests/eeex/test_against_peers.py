@@ -21,10 +21,10 @@ def starts(spec, rng):
 
 
 def result(board):
-    """python-chess's result, with the draws taken at once, and by material only in chess."""
+    """python-chess's result, with the draws taken at once, and none by material in three-check."""
     if board.is_variant_end() or not any(board.legal_moves):
         return board.result()
-    bare = type(board) is chess.Board and board.is_insufficient_material()
+    bare = type(board) is not chess.variant.ThreeCheckBoard and board.is_insufficient_material()
     return "1/2-1/2" if bare or board.halfmove_clock >= 100 or board.is_repetition(3) else None
 
 

@@ -172,7 +172,7 @@ class MutatedRules:
         if position.clock >= 100 or seen.count(self.identity(position)) >= 2:
             return True
         if self.mutators:
-            return False
+            return self.lichess_draw(position, knights, ignored)
         rest = {
             cell: letter.upper()
             for cell, letter in enumerate(position.board)
@@ -182,6 +182,24 @@ class MutatedRules:
             return True
         colours = {sum(self.coordinates(cell)) % 2 for cell in rest}
         return set(rest.values()) <= {"B"} and len(colours) <= 1
+
+    def lichess_draw(self, position, knights, ignored):
+        if list(self.mutators) not in (["atomic"], ["losing"]):
+            return False
+        atomic = "atomic" in self.mutators
+        # The first of the letters that the plain draw ignores is the king's.
+        ignored = ignored if atomic else ignored[1:]
+        men = [
+            (letter.upper(), letter.isupper(), sum(self.coordinates(cell)) % 2)
+            for cell, letter in enumerate(position.board)
+            if letter.isalpha() and letter.upper() not in ignored
+        ]
+        letters = [letter for letter, _, _ in men]
+        if len({white for _, white, _ in men}) == 2:
+            return set(letters) == {"B"} and len({white ^ dark for _, white, dark in men}) == 1
+        if set(letters) <= set(knights):
+            return atomic and len(men) <= 2
+        return atomic and len(men) == 1 and letters[0] in "BRCMA"
 
     # The last fields of a position
 
