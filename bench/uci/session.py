@@ -8,6 +8,7 @@ import select
 import sys
 from collections.abc import Callable, Iterator
 from functools import cached_property
+from itertools import starmap
 from queue import SimpleQueue
 from threading import Event, Lock, Thread
 from typing import IO, TYPE_CHECKING
@@ -36,7 +37,7 @@ def serve(game: str = CONTROL) -> None:
     """Speak UCI on standard input and output, until `quit` or the end of the input."""
     session = Session(game if game in GAMES else make_game(game).spec, sys.stdout.fileno())
     try:
-        if all(map(session.hear, _lines(sys.stdin.buffer))):
+        if all(starmap(session.hear, _lines(sys.stdin.buffer))):
             session.finish()
     finally:
         session.stop()
@@ -51,9 +52,15 @@ class Session:
         self._jobs: SimpleQueue[Callable[[], object]] = SimpleQueue()
         Thread(target=self._work, daemon=True).start()
 
-    def hear(self, line: str) -> bool:
-        """Act on a line, and say whether to go on."""
-        if not (found := _COMMAND.search(line)):
+    def hear(self, line: str, whole: bool = True) -> bool:
+        """Act on a line, or refuse one that was too long to read whole. Says whether to go on."""
+        found = _COMMAND.search(line)
+        if not whole:
+            self._tell(f"a line of over {MAX_LINE_BYTES:,} bytes is refused")
+            if found and found[1].lower() == "position":
+                self._jobs.put(lambda: self._thinker.refuse_position())
+            return True
+        if not found:
             if line.strip():
                 self._tell(f"unknown command {quoted(line.strip())}")
             return True
@@ -146,11 +153,10 @@ class Session:
             self.stop()  # nobody is listening
 
 
-def _lines(stream: IO[bytes]) -> Iterator[str]:
+def _lines(stream: IO[bytes]) -> Iterator[tuple[str, bool]]:
+    """Each line as far as the limit, and whether that is all of it."""
     while line := stream.readline(MAX_LINE_BYTES):
-        if len(line) < MAX_LINE_BYTES:
-            yield line.decode("utf-8-sig", errors="replace")
-            continue
-        while line and not line.endswith(b"\n"):
-            line = stream.readline(MAX_LINE_BYTES)
-        yield f"(a line of over {MAX_LINE_BYTES:,} bytes)"
+        rest = line
+        while len(rest) == MAX_LINE_BYTES and not rest.endswith(b"\n"):
+            rest = stream.readline(MAX_LINE_BYTES)
+        yield line.decode("utf-8-sig", errors="replace"), rest is line

@@ -1,6 +1,7 @@
 """The engine behind the protocol: a game, a position and a bot. Importing it loads numba."""
 
 from collections.abc import Callable, Collection, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from time import perf_counter
 
@@ -21,17 +22,23 @@ _BOT_OPTIONS = ("Hash", "Evaluation", "Weights")
 
 
 class Thinker:
-    """Only one thread uses it. A command that raises InputError has changed nothing."""
+    """Only one thread uses it. A refused option changes nothing, and a refused position leaves
+    none to search."""
 
     def __init__(self, settings: Mapping[str, str], say: Callable[[str], None]) -> None:
         self._settings, self._say = dict(settings), say
         self._game = make_game(settings[VARIANT])
         self._state: State | None = None
+        self._refused = False
         self._bot: AlphaBeta | None = None
+        self._loaded: set[str] = set()
 
     def set_option(self, name: str, value: str) -> None:
         if name == VARIANT:
-            self._game, self._state = make_game(value), None
+            self._game, self._state, self._refused = make_game(value), None, False
+            # Now, since a client may send no `isready` before it starts the clock.
+            with suppress(InputError):  # the game's weights may be the next option
+                self.prepare()
         elif name == "Clear Hash" and self._bot:
             self._bot.new_game()
         elif name in _BOT_OPTIONS and value != self._settings[name]:
@@ -40,8 +47,19 @@ class Thinker:
 
     def prepare(self) -> AlphaBeta:
         self._bot = self._bot or self._new_bot()
-        self._bot.prepare(self._game)
-        return self._bot
+        return self._prepared(self._bot)
+
+    def _prepared(self, bot: AlphaBeta) -> AlphaBeta:
+        game = self._game
+        if game.spec not in self._loaded:
+            bot.check(game)
+            self._say(
+                f"info string loading {game.spec}: the first time, this compiles for a minute or "
+                "so. Wait for readyok before starting a clock."
+            )
+        bot.prepare(game)
+        self._loaded.add(game.spec)
+        return bot
 
     def _new_bot(self, without: Collection[str] = ()) -> AlphaBeta:
         size, source, file = (self._settings[name] for name in _BOT_OPTIONS)
@@ -49,11 +67,15 @@ class Thinker:
         return AlphaBeta(hash=int(size), without=without, eval=source, weights=weights)
 
     def new_game(self) -> None:
-        self._state = None
+        self._state, self._refused = None, False
         if self._bot:
             self._bot.new_game()
 
+    def refuse_position(self) -> None:
+        self._refused = True
+
     def set_position(self, text: str) -> None:
+        self.refuse_position()  # until all of it has been read
         words = text.split()
         lower = [word.lower() for word in words]
         end = lower.index("moves") if "moves" in lower else len(words)
@@ -65,11 +87,13 @@ class Thinker:
             raise InputError("expected position startpos or position fen POSITION, then moves")
         for move in words[end + 1 :]:
             state = _unclaimed(state).play(move)
-        self._state = _unclaimed(state)
+        self._state, self._refused = _unclaimed(state), False
 
     def think(self, go: Go) -> str | None:
         """Search, and return what follows `bestmove`, if there is a move."""
-        bot = self._new_bot(_UNSOUND) if "mate" in go.numbers else self.prepare()
+        if self._refused:
+            raise InputError("there is no position to search: the last one was refused")
+        bot = self._prepared(self._new_bot(_UNSOUND)) if "mate" in go.numbers else self.prepare()
         state = self._state or self._game.start()
         if outcome := state.outcome:
             self._say(f"info string the game is over, {outcome}")
@@ -119,13 +143,15 @@ class Thinker:
             return min(go.numbers.get(key, 0) / 1000, MAX_SECONDS)
 
         spent = 0 if go.pondering else perf_counter() - go.received
+        overhead = int(self._settings["Move Overhead"]) / 1000
         colour, allowances = "wb"[side], []
         if f"{colour}time" in go.numbers:
-            left = given(f"{colour}time") - spent - int(self._settings["Move Overhead"]) / 1000
+            left = given(f"{colour}time") - spent - overhead
             clock = Clock(max(left, 0), given(f"{colour}inc"), go.numbers.get("movestogo"))
             allowances.append(share_of(clock))
         if "movetime" in go.numbers:
-            allowances.append((given("movetime"), given("movetime")))
+            fixed = max(given("movetime") - overhead, 0)
+            allowances.append((fixed, fixed))
         if not allowances:
             return None
         return min(share for share, _ in allowances), min(most for _, most in allowances)

@@ -14,6 +14,7 @@ from bench.players.engine import Engine
 from bench.players.uci import UciBot
 from bench.uci.go import Go
 from bench.uci.options import offered
+from bench.uci.thinker import Thinker
 from search.alphabeta.bot import DEFAULT_HASH, MAX_HASH
 
 # A shell makes its background jobs ignore Ctrl-C, so the handler is put back.
@@ -154,11 +155,6 @@ def test_a_finished_game_has_no_move(talk):
         ("hello there", "unknown command"),
         ("\0\x1b ☃", "unknown command"),
         pytest.param("x" * 3_000_000 + " quit", "a line of over", id="long"),
-        ("position", "expected position"),
-        ("position startpos e2e4", "expected position"),
-        ("position fen", "4 to 6 fields"),
-        ("position fen 8/8/8/8/8/8/8/8 w - - 0 1", "bad chess position"),
-        ("position startpos moves e2e4 e2e4", "illegal move"),
         ("setoption", "expected setoption"),
         ("setoption name Hsah value 1", "unknown option"),
         ("setoption name Hash", "whole number"),
@@ -171,6 +167,55 @@ def test_a_malformed_command_is_named_and_changes_nothing(talk, line, cause):
     lines = talk.until(f"position fen {MATE_IN_TWO}\n{line}\ngo mate 2", "bestmove")
     assert lines[0].startswith("info string") and cause in lines[0]
     assert lines[-1] == "bestmove a1a6"
+
+
+@pytest.mark.parametrize(
+    ("position", "cause"),
+    [
+        ("", "expected position"),
+        ("startpos e2e4", "expected position"),
+        ("fen", "bad chess position"),
+        ("fen 8/8/8/8/8/8/8/8 w - - 0 1", "bad chess position"),
+        ("startpos moves e2e4 e2e4", "illegal move"),
+        ("startpos moves f2f3 e7e5 g2g4 d8h4 a2a3", "the game is over"),
+        pytest.param("startpos moves" + " g1f3 g8f6 f3g1 f6g8" * 60_000, "a line of", id="long"),
+    ],
+)
+def test_after_a_refused_position_there_is_no_move_until_the_next_one(talk, position, cause):
+    good = f"position fen {MATE_IN_TWO}"
+    lines = talk.until(f"{good}\nposition {position}\ngo depth 1", "bestmove")
+    assert lines[0].startswith("info string") and cause in lines[0]
+    assert lines[-1] == "bestmove (none)"
+    assert talk.best("go infinite\nstop") == "(none)"
+    assert talk.best(f"{good}\ngo mate 2") == "a1a6"
+
+
+@pytest.mark.parametrize(("movetime", "seconds"), [(1000, 0.7), (200, 0)])
+def test_move_overhead_comes_off_movetime(movetime, seconds):
+    defaults = {option.name: option.default for option in offered("chess").values()}
+    thinker = Thinker(defaults, print)
+    thinker.set_option("Move Overhead", "300")
+    assert thinker._seconds(Go(f"movetime {movetime}"), 0) == pytest.approx((seconds, seconds))
+
+
+def test_a_new_game_is_announced_and_loaded_as_soon_as_it_is_chosen(processes):
+    code = """
+from bench.uci.go import Go
+from bench.uci.options import offered
+from bench.uci.thinker import Thinker
+from search.kernel.jit import Kernel
+
+thinker = Thinker({option.name: option.default for option in offered("chess").values()}, print)
+thinker.set_option("UCI_Variant", "jurassic")
+print("the clock starts")
+Kernel.compile = None
+thinker.set_position("startpos")
+print(thinker.think(Go("depth 1")))
+"""
+    out, err = processes.python("-c", code).communicate()
+    notice, clock, *_, best = out.splitlines()
+    assert notice.startswith("info string loading jurassic") and clock == "the clock starts"
+    assert best in bench.make_game("jurassic").start().moves, err
 
 
 @pytest.mark.parametrize(
