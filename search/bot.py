@@ -5,9 +5,11 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from time import perf_counter
-from typing import TYPE_CHECKING, NamedTuple
+from types import FunctionType
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 from search.errors import InputError, within
+from search.locking import LOCK, exclusive, lock_of
 
 if TYPE_CHECKING:
     from search.game import Game
@@ -16,30 +18,58 @@ if TYPE_CHECKING:
 MAX_SECONDS = 86_400
 WIN_SCORE = 32_000
 """The score of a win on the spot. A proven win in n plies scores WIN_SCORE - n."""
+MAX_PERIOD_MOVES = 10_000
+
+# `stop` and `line` are left out: other threads call them during a search.
+_EXCLUSIVE = ("prepare", "new_game", "think", "search", "close")
 
 
 @dataclass(frozen=True)
 class TimeControl:
-    """Seconds for the whole game, and seconds added after each move."""
+    """`base` seconds for the game or for every `moves` moves, and seconds added after each move."""
 
     base: float
     increment: float = 0.0
+    moves: int | None = None
 
     def __post_init__(self) -> None:
-        within("the base time", self.base, 0.001, MAX_SECONDS)
+        within("the base time", self.base, 0 if self.increment >= 0.001 else 0.001, MAX_SECONDS)
         within("the increment", self.increment, 0, MAX_SECONDS)
+        if self.moves is not None:
+            within("the moves of a time control", self.moves, 1, MAX_PERIOD_MOVES)
 
     @classmethod
     def parse(cls, text: str) -> TimeControl:
+        """Read `[MOVES/][MINUTES:]SECONDS[+INCREMENT]`, as cutechess and fastchess write it."""
+        period, slash, times = text.rpartition("/")
+        base, plus, increment = times.partition("+")
+        minutes, colon, seconds = base.rpartition(":")
         try:
-            seconds = [float(part) for part in text.split("+", 1)]
+            moves = int(period) if slash and period not in ("inf", "infinite") else 0
+            parts = float(minutes) if colon else 0.0, float(seconds.removesuffix("s"))
+            added = float(increment.removesuffix("s")) if plus else 0.0
+            if colon and "-" in base:
+                raise ValueError
         except ValueError:
-            raise ValueError("expected seconds and an increment, such as 10+0.1") from None
-        return cls(*seconds)
+            raise ValueError(
+                "expected [MOVES/][MINUTES:]SECONDS[+INCREMENT], such as 10+0.1, 40/60 or 1:30+1"
+            ) from None
+        return cls(60 * parts[0] + parts[1], added, moves or None)
+
+    def start(self) -> Clock:
+        """The clock before the first move. With no base time, that move gets the increment."""
+        return Clock(self.base or self.increment, self.increment, self.moves)
+
+    def after(self, clock: Clock, spent: float) -> Clock:
+        """The clock after a move. What is left of a period is carried into the next."""
+        remaining, to_go = max(clock.remaining - spent, 0) + self.increment, clock.moves_to_go
+        if to_go == 1:
+            return Clock(remaining + self.base, self.increment, self.moves)
+        return Clock(remaining, self.increment, to_go and to_go - 1)
 
 
 class Clock(NamedTuple):
-    """The mover's clock, in seconds."""
+    """The mover's clock, in seconds. `moves_to_go` counts this move, until more time is added."""
 
     remaining: float
     increment: float = 0.0
@@ -69,11 +99,24 @@ class Analysis:
 
 
 class Bot(ABC):
-    """A player of any game. One bot plays one game at a time."""
+    """A player of any game. One bot plays one game at a time: threads that share it take turns."""
 
     name: str = "bot"
     time_control: TimeControl | None = None
     """If set, whoever runs the game keeps this bot's clock and passes it to `think`."""
+    _think_lock: ClassVar[str] = LOCK
+
+    def __init_subclass__(cls, **keywords: Any) -> None:
+        super().__init_subclass__(**keywords)
+        built_in = cls.__module__.startswith(("search.", "bench."))
+        # A user's `think` has a lock of its own, and the user's other methods have none: they
+        # may wait for a thread that runs the built-in search, as a bot that ponders does.
+        lock = LOCK if built_in else f"{LOCK}_of_subclass"
+        for name in _EXCLUSIVE if built_in else ("think",):
+            if isinstance(method := vars(cls).get(name), FunctionType):
+                setattr(cls, name, exclusive(method, lock))
+        if "think" in vars(cls):
+            cls._think_lock = lock
 
     def check(self, game: Game) -> None:  # noqa: B027
         """Raise InputError if this bot cannot play the game. Compiles and starts nothing."""
@@ -97,12 +140,13 @@ class Bot(ABC):
 
     def analyse(self, state: State) -> Analysis:
         """Search the position and report the line that is expected."""
-        self.prepare(state.game)
-        started = perf_counter()
-        choice = self.think(state)
-        seconds = perf_counter() - started
-        move, score, depth, nodes = choice
-        return Analysis(move, self.line(state, move), depth, nodes, seconds, score, win_in(score))
+        with lock_of(self, self._think_lock):  # so that the line is this search's
+            self.prepare(state.game)
+            started = perf_counter()
+            move, score, depth, nodes = self.think(state)
+            seconds = perf_counter() - started
+            line = self.line(state, move)
+        return Analysis(move, line, depth, nodes, seconds, score, win_in(score))
 
     def line(self, state: State, best: str) -> tuple[str, ...]:
         """The principal variation behind the last move that was chosen."""

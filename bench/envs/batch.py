@@ -22,6 +22,7 @@ from search.encoding.positions import Positions, byte_rows
 from search.errors import InputError
 from search.game import Game
 from search.kernel.codes import NO_MOVE
+from search.locking import exclusive
 from search.state import State
 
 MAX_SIZE = 1 << 22
@@ -112,6 +113,7 @@ class BatchEnv:
         """The names of the planes, and the way from moves to actions and back."""
         return self._encoding
 
+    @exclusive
     def reset(self, seed: int | None = None, states: Sequence[State] | None = None) -> Step:
         """Start every game again, or from one of `states` each. A seed restarts the deals too."""
         if states is not None:
@@ -128,6 +130,7 @@ class BatchEnv:
         self._plies[:], self._chosen[:] = 0, stepping.RESTART if states is None else NO_MOVE
         return self._advance()
 
+    @exclusive
     def step(self, actions: Any) -> Step:
         """Play one action in each game. If any is illegal, none is played."""
         given = self._checked(actions)
@@ -142,12 +145,14 @@ class BatchEnv:
                 )
         return self._advance()
 
+    @exclusive
     def sample(self) -> np.ndarray:
         """A random legal action for each game."""
         actions = np.zeros(self.size, np.int64)
         stepping.draw_actions(self._out[1].view(np.int64), self._rng, actions)
         return actions
 
+    @exclusive
     def state(self, index: int) -> State:
         """One of the games, to show it or to ask a bot for its move."""
         return self._positions.state(self.game, whole("the game", index, 0, self.size - 1))

@@ -15,6 +15,7 @@ from search.encoding.coder import MAX_LEGAL
 from search.encoding.positions import Positions, byte_rows
 from search.errors import InputError, quoted
 from search.game import Game
+from search.locking import exclusive
 from search.mcts import leaves, puct
 from search.mcts.guidance import Guidance
 from search.mcts.roots import Roots, Searched, halving_schedule
@@ -76,9 +77,11 @@ class GuidedSearch:
         """How many all its runs have made. A proven root gets no more."""
         self.reseed(seed)
 
+    @exclusive
     def reseed(self, seed: int) -> None:
         self._rng = np.random.default_rng(whole("the seed", seed, 0, MAX_SEED))
 
+    @exclusive
     def run(self, games: Sequence[State] | Batch) -> Searched:
         """Search a list of states, or the games of a `BatchEnv`."""
         records, known, known_last = self._positions(games)
