@@ -49,9 +49,10 @@ class UciBot(OutsideBot):
         depth: int | None = None,
         time: float | None = None,
         tc: TimeControl | None = None,
-        timeout: float = DEFAULT_TIMEOUT,
+        timeout: float | None = None,
     ) -> None:
-        super().__init__(tc, timeout)
+        super().__init__(tc, DEFAULT_TIMEOUT if timeout is None else timeout)
+        self._silent_start = START_SECONDS if timeout is None else timeout
         self.command, self.options, self.seconds = list(command), dict(options), time
         self.identity = ""
         """What the engine calls itself, once it has been started."""
@@ -92,7 +93,7 @@ class UciBot(OutsideBot):
         try:
             self._engine, self._game = Engine(self.command), game
             offered = self._greet()
-            self._synchronise(self._setup(game, offered), max(self.timeout, START_SECONDS))
+            self._await_start(self._setup(game, offered))
         except (OSError, InputError) as error:
             self.close()
             raise InputError(f"bot {quoted(self.name)} cannot start: {error}") from None
@@ -100,7 +101,7 @@ class UciBot(OutsideBot):
     def new_game(self, seed: int = 0) -> None:
         self._line = None
         if self._engine:
-            self._synchronise(["ucinewgame"], self.timeout)
+            self._await(["ucinewgame", "isready"], ("readyok",), self.timeout)
 
     def follow(self, start: State, moves: list[str], state: State) -> None:
         self._line = start, moves, state
@@ -146,7 +147,7 @@ class UciBot(OutsideBot):
 
     def _go(self, clock: Clock | None, side: int) -> str:
         if clock is None and self.time_control:
-            clock = Clock(self.time_control.base, self.time_control.increment)
+            clock = self.time_control.start()
         if clock is None:
             return "go" + (self._limits or f" movetime {round(DEFAULT_MOVE_SECONDS * 1000)}")
         clocks = [clock, self.opponent_clock or clock][:: -1 if side else 1]
@@ -185,10 +186,15 @@ class UciBot(OutsideBot):
         way_out = ": give its own name for the game as option.UCI_Variant=" if option else ""
         raise InputError(f"the engine does not offer {game.spec} as a UCI_Variant{way_out}")
 
-    def _synchronise(self, commands: list[str], seconds: float) -> None:
-        with self._exchange("\n".join([*commands, "isready"]), seconds) as lines:
-            while next(lines) != "readyok":
-                pass
+    def _await_start(self, commands: list[str]) -> None:
+        """An engine that says that it is loading gets longer than a silent one."""
+        line = self._await([*commands, "isready"], ("readyok", "info"), self._silent_start)
+        if line.startswith("info"):
+            self._await([], ("readyok",), max(self.timeout, START_SECONDS))
+
+    def _await(self, commands: list[str], replies: tuple[str, ...], seconds: float) -> str:
+        with self._exchange("\n".join(commands), seconds) as lines:
+            return next(line for line in lines if line.startswith(replies))
 
     @contextmanager
     def _exchange(
@@ -199,7 +205,8 @@ class UciBot(OutsideBot):
         assert engine
         self._engine = None
         try:
-            engine.send(text, deadline)
+            if text:
+                engine.send(text, deadline)
             yield iter(lambda: engine.receive(deadline), None)
             self._engine = engine
         except TimeoutError:

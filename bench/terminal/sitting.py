@@ -158,15 +158,15 @@ class Sitting:
             self._closing.callback(bot.close)
             bot.prepare(self.start.game)
             bot.new_game(self.seed)
-            self._clocks[bot] = Clock(control.base, control.increment) if control else None
+            self._clocks[bot] = control.start() if control else None
         if isinstance(bot, OutsideBot):
             bot.margin = bot.timeout
             bot.follow(self.start, self.moves, self.state)
         clock, began = self._clocks[bot], perf_counter()
         choice = bot.think(self.state, clock)
-        if clock:
-            left = max(clock.remaining - (perf_counter() - began), 0.01) + clock.increment
-            self._clocks[bot] = clock._replace(remaining=left)
+        if control and clock:
+            spent = min(perf_counter() - began, clock.remaining - 0.01)
+            self._clocks[bot] = control.after(clock, spent)
         return choice._replace(move=legal_move(self.state, choice.move))
 
     def _advice(self) -> Choice:

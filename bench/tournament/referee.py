@@ -79,7 +79,7 @@ def _turn(
     think: Any = bot.think
     if isinstance(bot, OutsideBot):
         tc = opponent.time_control
-        bot.margin, bot.opponent_clock = margin, Clock(tc.base, tc.increment) if tc else None
+        bot.margin, bot.opponent_clock = margin, tc.start() if tc else None
         think = _informed(bot, start, moves)
     return _Clocked(think, bot, opponent, margin) if bot.time_control else think
 
@@ -98,17 +98,17 @@ class _Clocked:
     ) -> None:
         assert bot.time_control
         self.think, self.opponent, self.margin = think, opponent, margin
-        self.remaining, self.increment = bot.time_control.base, bot.time_control.increment
+        self.control, self.clock = bot.time_control, bot.time_control.start()
 
     def __call__(self, state: State) -> Choice:
         began = perf_counter()
-        choice = self.think(state, Clock(self.remaining, self.increment))
-        self.remaining -= perf_counter() - began
-        if self.remaining < -self.margin:
-            raise BotFault(TIME_FORFEIT, f"overran its clock by {-self.remaining:.3f} s")
-        self.remaining = max(self.remaining, 0) + self.increment
+        choice = self.think(state, self.clock)
+        spent = perf_counter() - began
+        if (overrun := spent - self.clock.remaining) > self.margin:
+            raise BotFault(TIME_FORFEIT, f"overran its clock by {overrun:.3f} s")
+        self.clock = self.control.after(self.clock, spent)
         if isinstance(self.opponent, OutsideBot):
-            self.opponent.opponent_clock = Clock(self.remaining, self.increment)
+            self.opponent.opponent_clock = self.clock
         return choice
 
 

@@ -20,7 +20,10 @@ for line in sys.stdin:
         sys.exit(3)
     if words == ["uci"] and fault != "mute":
         print("id name Fake\\noption name Skill Level type spin default 1 min 0 max 9\\nuciok")
-    elif words == ["isready"]:
+    elif words == ["isready"] and fault != "unready":
+        if fault == "loading":
+            print("info string loading")
+            time.sleep(2.5)
         print("readyok")
     elif words[0] == "position":
         plies = max(len(words) - 9, 0)
@@ -83,11 +86,29 @@ def test_an_engine_is_told_its_options_the_whole_game_and_both_clocks(engine, po
     assert 800_000 < white <= 902_000 and white != 900_000 and black == 100_000
 
 
+def test_an_engine_is_told_the_moves_to_go(engine, pool, tmp_path):
+    (tmp_path / "failed").touch()
+    bots = [f"{engine('a')},tc=3/1:40", engine("b")]
+    run(Tournament("chess", bots, 2, opening_plies=0), tmp_path / "run", pool)
+    searches = [line.split() for line in (tmp_path / "a.log").open() if line.startswith("go")]
+    assert " ".join(searches[0]) == "go wtime 100000 btime 100000 winc 0 binc 0 movestogo 3"
+    assert [words[-1] for words in searches] == list("3213" * 2)
+    assert 100_000 < int(searches[3][2]) < 200_000
+
+
+def test_an_engine_that_says_that_it_is_loading_may_outlast_its_timeout(engine):
+    bot = make_bot(f"{engine('loading')},timeout=2")
+    bot.prepare(make_game("chess"))
+    bot.close()
+    assert bot.identity == "Fake"
+
+
 @pytest.mark.parametrize(
     ("game", "fault", "settings", "cause"),
     [
         ("chess", "dead", "", "cannot start: the engine exited with code 3"),
         ("chess", "mute", ",timeout=0.2", "cannot start: no answer"),
+        ("chess", "unready", ",timeout=1", "cannot start: no answer in 1 s"),
         ("chess", "none", ",option.Skil Level=1", "Skill Level"),
         ("chess", "none", ",option.Skill Level=10", "from 0 to 9"),
         ("chess", "none", ",nodes=-1", "nodes must be"),

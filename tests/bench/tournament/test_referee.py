@@ -40,6 +40,21 @@ def test_a_clock_gains_its_increment_and_loses_the_game_when_overrun(monkeypatch
     assert played.seconds[:2] == [2, 99]
 
 
+def test_a_period_counts_down_its_moves_and_then_adds_its_time(monkeypatch):
+    monkeypatch.setattr(referee_module, "perf_counter", lambda: Scripted.now)
+    white = Scripted(seconds=2, tc=TimeControl.parse("3/10+0.5"))
+    play(white, Scripted())
+    assert [(clock.remaining, clock.moves_to_go) for clock in white.clocks] == [
+        (10, 3), (8.5, 2), (7, 1), (15.5, 3), (14, 2), (12.5, 1), (21, 3),
+    ]  # fmt: skip
+
+
+def test_the_next_periods_time_does_not_save_a_late_last_move(monkeypatch):
+    monkeypatch.setattr(referee_module, "perf_counter", lambda: Scripted.now)
+    played = play(Scripted(seconds=2, tc=TimeControl.parse("2/3")), Scripted())
+    assert (str(played.outcome), len(played.moves)) == ("0-1 (time forfeit)", 2)
+
+
 @pytest.mark.parametrize(
     ("white", "black", "outcome", "plies"),
     [
