@@ -13,7 +13,6 @@ from search.alphabeta.workspace import MAX_DEPTH, TECHNIQUES
 from search.bot import MAX_SECONDS, Choice, Clock, win_in
 from search.engine import share_of
 from search.errors import InputError
-from search.kernel.codes import HOUSE_DRAWS
 from search.state import State
 
 # `go mate` does without whatever could hide a mate, as a null move does behind a zugzwang.
@@ -82,12 +81,15 @@ class Thinker:
         if lower[:end] == ["startpos"]:
             state = self._game.start()
         elif lower[:1] == ["fen"]:
-            state = self._game.parse(" ".join(words[1:end]))
+            position, warnings = self._game.mend(" ".join(words[1:end]))
+            state = self._game.parse(position)
+            for warning in warnings:
+                self._say(f"info string {warning}")
         else:
             raise InputError("expected position startpos or position fen POSITION, then moves")
-        for move in words[end + 1 :]:
-            state = _unclaimed(state).play(move)
-        self._state, self._refused = _unclaimed(state), False
+        for move in words[end + 1 :]:  # in UCI, claiming a draw is the GUI's job
+            state = state.play_on().play(move)
+        self._state, self._refused = state.play_on(), False
 
     def think(self, go: Go) -> str | None:
         """Search, and return what follows `bestmove`, if there is a move."""
@@ -155,13 +157,6 @@ class Thinker:
         if not allowances:
             return None
         return min(share for share, _ in allowances), min(most for _, most in allowances)
-
-
-def _unclaimed(state: State) -> State:
-    """The same state with its house draw unclaimed: in UCI, ending the game is the GUI's job."""
-    if state.outcome is None or state.outcome.reason not in HOUSE_DRAWS:
-        return state
-    return State(state.game, state._packed, state.side, state._history, None)
 
 
 def _info(choice: Choice, line: tuple[str, ...], seconds: float) -> str:

@@ -190,6 +190,31 @@ def test_after_a_refused_position_there_is_no_move_until_the_next_one(talk, posi
     assert talk.best(f"{good}\ngo mate 2") == "a1a6"
 
 
+@pytest.mark.parametrize(
+    "position",
+    [
+        "4k2r/8/8/8/8/8/8/R3K3 w Ah - 0 1",
+        "4k2r/8/8/8/8/8/8/R3K3 w Ah - 0 1 moves e1c1",
+        "r3k3/8/8/8/8/8/8/4K2R b KQkq - 0 1 moves e8c8",
+        "4k3/8/8/4P3/8/8/8/4K3 w - d6 0 1",
+        "4k3/8/8/3pP3/8/8/8/4K3 w - d6 moves e5d6",
+        "4k3/8/8/8/8/8/8/R3K3 b",
+        "4k3/8/8/8/8/8/8/R3K3 w - - 0 0",
+        "4k3/P7/8/8/8/8/8/4K3 w - - 0 1 moves a7a8Q",
+    ],
+)
+def test_a_loose_fen_is_read_as_stockfish_reads_it(talk, program, position):
+    peer = Talk([program("stockfish")])
+    try:
+        lines = peer.until(f"position fen {position}\ngo perft 1", "Nodes searched")
+    finally:
+        peer.quit()
+    moves = [line.removesuffix(": 1") for line in lines if line.endswith(": 1")]
+    for move in moves:
+        assert talk.best(f"position fen {position}\ngo depth 1 searchmoves {move}") == move
+    assert talk.best("go depth 2") in moves
+
+
 @pytest.mark.parametrize(("movetime", "seconds"), [(1000, 0.7), (200, 0)])
 def test_move_overhead_comes_off_movetime(movetime, seconds):
     defaults = {option.name: option.default for option in offered("chess").values()}
