@@ -21,7 +21,7 @@ def report(results: Results, json: bool) -> None:
     if results.repeated:
         log.warning(
             "Warning: %s of %s games are identical to an earlier one, so the intervals are too "
-            "narrow. Use more openings, or bots that differ.",
+            "narrow. Use more openings, or --random-plies after a book's.",
             f"{results.repeated:,}",
             f"{results.games:,}",
         )
@@ -36,6 +36,8 @@ def report(results: Results, json: bool) -> None:
     else:
         _print_cross_table(results)
     print()
+    if results.white_score is not None:
+        print(f"White scored {results.white_score:.1%}, with {results.draw_rate:.1%} draws")
     for standing in results.standings:
         if standing.forfeits:
             causes = ", ".join(f"{cause} {n:,}" for cause, n in standing.forfeits.items())

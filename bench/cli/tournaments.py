@@ -73,6 +73,7 @@ def tournament(
     out: Annotated[str | None, _option("DIR", "The run's folder. By default under runs/.")] = None,
     seed: Seed = 0,
     json: Json = False,
+    random_plies: Annotated[int, _option("N", "Random plies after each line of the book.")] = 0,
 ) -> None:
     """Play a round robin or a gauntlet, and rate the bots. The same command resumes it."""
     from bench.jobs.pool import make_pool
@@ -89,8 +90,9 @@ def tournament(
     if games is None:
         games = DEFAULT_SPRT_GAMES if test else DEFAULT_GAMES
     settings = Tournament(
-        game, bots, games, seed, openings, shuffle, opening_plies, gauntlet, test, referee
-    )
+        game, bots, games, seed, openings, shuffle, opening_plies, gauntlet, test, referee,
+        random_plies=random_plies,
+    )  # fmt: skip
     with make_pool(workers, scheduler) as pool, late_bar(resumes=True) as bar:
         results = run_tournament(settings, out, pool, anchor, partial(show_games, bar))
     report(results, json)

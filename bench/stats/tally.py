@@ -73,6 +73,9 @@ class Results:
     unpaired: int
     sprt: Sprt | None = None
     folder: str | None = None
+    white_score: float | None = None
+    """White's mean score over all the games, from 0 to 1."""
+    draw_rate: float | None = None
 
 
 @dataclass
@@ -92,6 +95,7 @@ class Tally:
         self._counts: dict[tuple[str, str], _Counts] = defaultdict(_Counts)
         self._forfeits: dict[str, Counter[str]] = defaultdict(Counter)
         self._fingerprints = array("Q")
+        self._by_white_points = [0] * 3
         self.halves: dict[Hashable, Scored] = {}
         """The games that wait for their partner, by the key of their pair."""
         self.enter(*names)
@@ -151,13 +155,18 @@ class Tally:
         ordered = np.sort(np.frombuffer(self._fingerprints, np.uint64))
         repeated = int((ordered[1:] == ordered[:-1]).sum())
         unpaired = len(self.halves) + sum(sum(counts.singles) for _, counts in counted)
-        return Results(games, seconds, tuple(standings), matches, anchor, repeated, unpaired, sprt)
+        _, drawn, won = self._by_white_points
+        return Results(
+            games, seconds, tuple(standings), matches, anchor, repeated, unpaired, sprt,
+            white_score=(won + drawn / 2) / games, draw_rate=drawn / games,
+        )  # fmt: skip
 
     def _count(self, game: Scored) -> tuple[_Counts, int]:
         white, black, points = game.white, game.black, HALF_POINTS[game.result]
         self.enter(white, black)
         self._fingerprints.append(game.fingerprint)
-        if game.forfeit:
+        self._by_white_points[points] += 1
+        if game.forfeit and points != 1:  # a flag that falls into a draw has no loser
             self._forfeits[black if points else white][game.forfeit] += 1
         if self._order[white] < self._order[black]:
             counts = self._counts[white, black]

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import random
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from hashlib import blake2b
@@ -12,7 +14,7 @@ from bench.formats.opening import Opening
 from bench.jobs.luggage import Luggage
 from bench.jobs.worker import Work
 from bench.stats.tally import Scored
-from bench.tournament.records import FORFEIT, GameRecord
+from bench.tournament.records import GameRecord
 from bench.tournament.referee import play_game
 from bench.tournament.settings import Referee
 
@@ -40,6 +42,7 @@ class Finished(NamedTuple):
     scored: Scored
     duration: float
     detail: str | None
+    offender: str | None = None
 
 
 def derive_seed(seed: int, purpose: str, number: int) -> int:
@@ -57,6 +60,7 @@ class PlayGames(Work[list[Fixture], list[Finished]]):
     seed: int
     opening_plies: int | None
     referee: Referee
+    random_plies: int = 0
 
     def open(self) -> None:
         self._game: Game = self.luggage.game(self.game)
@@ -79,9 +83,11 @@ class PlayGames(Work[list[Fixture], list[Finished]]):
         return self._bots[place]
 
     def _opening(self, round: int, opening: Opening | None) -> tuple[State, str, tuple[str, ...]]:
-        if opening:
-            return self._game.parse(opening.start), *opening
         seed = derive_seed(self.seed, "opening", round)
+        if opening:
+            start = self._game.parse(opening.start)
+            added = _random_moves(start.play_all(opening.moves), self.random_plies, seed)
+            return start, opening.start, (*opening.moves, *added)
         start, moves = self._game.opening(seed, self.opening_plies)
         return start, start.position, moves
 
@@ -92,9 +98,10 @@ class PlayGames(Work[list[Fixture], list[Finished]]):
         start, position, opening = self._begin(fixture.round, fixture.opening)
         seeds = [derive_seed(self.seed, colour, number) for colour in ("white", "black")]
         played = play_game(start, opening, bots, seeds, self.referee)
-        outcome = played.outcome
-        if played.termination == FORFEIT:  # the loser starts afresh for its next game
-            self._bots.pop(places[outcome.winner == 0]).close()
+        outcome, offender = played.outcome, None
+        if played.offender is not None:  # it starts afresh for its next game
+            offender = bots[played.offender].name
+            self._bots.pop(places[played.offender]).close()
         blank: list[Any] = [None] * len(opening)
         _, scores, depths, nodes = zip(*played.choices, strict=True) if played.choices else [()] * 4
         record = GameRecord(
@@ -116,4 +123,19 @@ class PlayGames(Work[list[Fixture], list[Finished]]):
             nodes=[*blank, *nodes],
             seconds=blank + [int(seconds * 1e6 + 0.5) / 1e6 for seconds in played.seconds],
         )
-        return Finished(number, record.line(), record.scored(), record.duration, played.detail)
+        return Finished(
+            number, record.line(), record.scored(), record.duration, played.detail, offender
+        )
+
+
+def _random_moves(state: State, plies: int, seed: int) -> Iterator[str]:
+    """Random safe moves that leave the game open. There are fewer only if every move ends it."""
+    rng = random.Random(seed)
+    for _ in range(plies):
+        moves = list(state.safe_moves)
+        rng.shuffle(moves)
+        move = next((move for move in moves if state.play(move).safe_moves), None)
+        if move is None:
+            return
+        yield move
+        state = state.play(move)

@@ -6,6 +6,7 @@ import hashlib
 import json
 import logging
 import os
+from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
@@ -24,21 +25,19 @@ log = logging.getLogger("rexlab")
 class Plan:
     """Making one refuses what can be refused without compiling. `prepare` does the rest.
 
-    A round is one opening, played twice by every pair of bots. Games are numbered round by
-    round, so a longer run begins with the games of a shorter one.
+    A round is one opening, played twice by every pair of bots. Twins play two openings once
+    each. Games are numbered round by round, so a longer run begins with a shorter one's games.
     """
 
     def __init__(self, tournament: Tournament) -> None:
         self.tournament = tournament
         self.game = make_game(tournament.game)
         self._bots = [make_bot(spec) for spec in tournament.bots]
-        self.names = tuple(bot.name for bot in self._bots)
-        for place, bot in enumerate(self._bots):
+        self.names = _names(tournament.bots, [bot.name for bot in self._bots])
+        for bot, name in zip(self._bots, self.names, strict=True):
+            bot.name = name
             bot.check(self.game)
-            if not bot.name.isprintable():
-                raise InputError(f"the name {quoted(bot.name)} has a control character")
-            if bot.name in self.names[:place]:
-                raise InputError(f"two bots are named {quoted(bot.name)}: give one its own name=")
+        self._twins = set(tournament.twins)
         self._matches = tournament.matches
         self.total = tournament.games * len(self._matches)
         self._luggage = Luggage.pack(self.game, tournament.bots)
@@ -50,9 +49,11 @@ class Plan:
         """Check the openings, compile, and start each bot once. Returns facts for run.json."""
         self._openings = self._read_openings()
         rounds = self.tournament.rounds
-        if 0 < len(self._openings) < rounds:
+        if 0 < len(self._openings) < rounds and not self.tournament.random_plies:
             log.warning(
-                "There are %d openings for %d rounds, so they repeat.", len(self._openings), rounds
+                "There are %d openings for %d rounds, so they repeat. --random-plies varies them.",
+                len(self._openings),
+                rounds,
             )
         self.game.opening(0, 1 if self._openings else self.tournament.opening_plies)
         engines = {}
@@ -78,13 +79,19 @@ class Plan:
             t.seed,
             t.opening_plies,
             t.referee,
+            t.random_plies,
         )
 
     def fixture(self, number: int) -> Fixture:
         round, match = divmod(number // 2, len(self._matches))
         white, black = self._matches[match][:: -1 if number % 2 else 1]
-        if not self.tournament.paired:
+        if self.tournament.unpaired:
             round = 2 * round + number % 2
+        elif self._matches[match] in self._twins:
+            # A book that comes round again does so with the colours swapped.
+            size = len(self._openings)
+            lap = 2 * round // size if size and not size % 2 else 0
+            round = 2 * round + (number + lap) % 2
         opening = self._openings[round % len(self._openings)] if self._openings else None
         return Fixture(number, round, white, black, opening)
 
@@ -131,9 +138,25 @@ class Plan:
             "openings": openings,
             "shuffle": t.shuffle,
             "opening_plies": t.opening_plies,
+            "random_plies": t.random_plies or None,
             "gauntlet": t.gauntlet,
-            "unpaired": not t.paired or None,
+            "unpaired": t.unpaired or None,
+            "twins": t.twins or None,
             "sprt": t.sprt and asdict(t.sprt),
             **asdict(t.referee),
             "files": self._luggage.digests,
         }
+
+
+def _names(specs: Sequence[str], given: Sequence[str]) -> tuple[str, ...]:
+    """A bot that is entered more than once is numbered: `greedy#1`, `greedy#2`."""
+    specs, names = [spec.strip() for spec in specs], list[str]()
+    for place, (spec, name) in enumerate(zip(specs, given, strict=True)):
+        if not name.isprintable():
+            raise InputError(f"the name {quoted(name)} has a control character")
+        if specs.count(spec) > 1:
+            name += f"#{specs[: place + 1].count(spec)}"
+        if name in names:
+            raise InputError(f"two bots are named {quoted(name)}: give one its own name=")
+        names.append(name)
+    return tuple(names)

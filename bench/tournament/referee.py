@@ -16,6 +16,8 @@ from search.state import Outcome, State
 if TYPE_CHECKING:
     from collections.abc import Callable
 
+_SIDES = ("White", "Black")
+
 
 class Played(NamedTuple):
     """`moves` begins with the opening. `choices` and `seconds` cover the moves after it."""
@@ -26,6 +28,8 @@ class Played(NamedTuple):
     outcome: Outcome
     termination: str
     detail: str | None = None
+    offender: int | None = None
+    """The side that failed, in a forfeit."""
 
 
 def play_game(
@@ -35,7 +39,7 @@ def play_game(
     seeds: Sequence[int],
     referee: Referee,
 ) -> Played:
-    """Play a game between prepared bots, White first. A bot that fails loses it."""
+    """Play a game between prepared bots, White first. A bot that fails forfeits it."""
     state, moves = start.play_all(opening), list(opening)
     choices: list[Choice] = []
     seconds: list[float] = []
@@ -64,12 +68,20 @@ def play_game(
                 return Played(moves, choices, seconds, verdict, ADJUDICATION)
     except Exception as error:
         fault = error if isinstance(error, BotFault) else BotFault(CRASH, repr(error)[:300])
-        return Played(moves, choices, seconds, Outcome(1 - side, fault.reason), FORFEIT, str(fault))
+        outcome, detail = _penalty(fault, side, state)
+        return Played(moves, choices, seconds, outcome, FORFEIT, detail, side)
     if state.outcome is None:
         return Played(moves, choices, seconds, Outcome(None, "move limit"), ADJUDICATION)
     if state.outcome.reason == "resignation":  # played like a move, but not one
         del moves[-1], choices[-1], seconds[-1]
     return Played(moves, choices, seconds, state.outcome, NORMAL)
+
+
+def _penalty(fault: BotFault, side: int, state: State) -> tuple[Outcome, str]:
+    """A loss, but a flag that falls against a side that cannot win is a draw (FIDE 6.9)."""
+    if fault.reason == TIME_FORFEIT and not state.game.can_win(state._packed, 1 - side):
+        return Outcome(None, fault.reason), f"{fault}, but {_SIDES[1 - side]} cannot win"
+    return Outcome(1 - side, fault.reason), str(fault)
 
 
 def _turn(

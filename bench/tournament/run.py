@@ -8,10 +8,11 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing
 from dataclasses import replace
 from itertools import islice
+from pathlib import Path
 from time import perf_counter
 from typing import NamedTuple
 
-from bench.jobs.folder import RunFolder, default_folder
+from bench.jobs.folder import RunFolder, default_folder, read_run
 from bench.jobs.pool import LocalPool, Pool
 from bench.stats.tally import Results, Scored, Tally
 from bench.tournament.games import Finished, Fixture
@@ -43,6 +44,8 @@ def run_tournament(
 
     Without a pool, one worker for each core is started for this call.
     """
+    if tournament.paired is None and out is not None and _is_all_paired(out):
+        tournament = replace(tournament, paired=True)
     plan = Plan(tournament)
     if anchor is not None and anchor not in plan.names:
         raise unknown("anchor", anchor, plan.names)
@@ -62,6 +65,13 @@ def run_tournament(
         seconds = perf_counter() - began
         folder.note(finished=True)
     return replace(run.tally.results(seconds, anchor, tournament.sprt), folder=str(folder.path))
+
+
+def _is_all_paired(out: str | os.PathLike[str]) -> bool:
+    """A run that was begun with twins sharing their openings goes on in that way."""
+    path = Path(os.path.expanduser(out))
+    run = read_run(path) if os.access(path, os.R_OK | os.X_OK) else None
+    return run is not None and not run["settings"].get("twins")
 
 
 class _Run:
@@ -139,10 +149,10 @@ class _Run:
 
     def _log_forfeits(self, games: list[Finished]) -> None:
         for game in games:
-            white, black, result, _, forfeit = game.scored
-            if forfeit and self.forfeits < FORFEITS_LOGGED:
+            if game.offender is not None and self.forfeits < FORFEITS_LOGGED:
                 self.forfeits += 1
-                loser = black if result == "1-0" else white
+                verb = "draws" if game.scored.result == "1/2-1/2" else "forfeits"
                 log.warning(
-                    "%s forfeits game %d (%s): %s", loser, game.number, forfeit, game.detail
-                )
+                    "%s %s game %d (%s): %s",
+                    game.offender, verb, game.number, game.scored.forfeit, game.detail,
+                )  # fmt: skip

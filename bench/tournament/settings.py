@@ -12,6 +12,7 @@ from bench.stats.sprt import Sprt
 from search.arguments import MAX_SEED
 from search.bot import WIN_SCORE
 from search.errors import InputError, within
+from search.settings import split_settings
 
 MAX_GAMES = 100_000_000
 MAX_PLIES = 100_000
@@ -76,8 +77,11 @@ class Tournament:
     gauntlet: bool = False
     sprt: Sprt | None = None
     referee: Referee = Referee()
-    paired: bool = True
-    """If False each game has its own opening: a bot against itself would play a pair's twice."""
+    paired: bool | None = None
+    """Whether the two games of a pair share an opening. By default they do, except between twins:
+    bots that differ at most in name, and so could play the same game twice."""
+    random_plies: int = 0
+    """The random plies that follow each of `openings`."""
 
     def __post_init__(self) -> None:
         if isinstance(self.bots, str) or not 2 <= len(self.bots) <= MAX_BOTS:
@@ -91,6 +95,12 @@ class Tournament:
         within("the seed", self.seed, 0, MAX_SEED)
         if self.opening_plies is not None:
             within("the plies of an opening", self.opening_plies, 0, 200)
+        within("the random plies after an opening", self.random_plies, 0, 200)
+        if self.random_plies and self.openings is None:
+            raise InputError(
+                "--random-plies follow a book's lines: give one with --openings, "
+                "or use --opening-plies for openings that are all random"
+            )
         if self.shuffle and not isinstance(self.openings, str | os.PathLike):
             raise InputError("--shuffle needs a book: give one with --openings")
         if self.sprt and len(self.bots) != 2:
@@ -99,10 +109,37 @@ class Tournament:
     @property
     def rounds(self) -> int:
         """The number of openings that are played."""
-        return self.games // 2 if self.paired else self.games
+        return self.games if self.unpaired or self.twins else self.games // 2
+
+    @property
+    def unpaired(self) -> bool:
+        """Whether every game has an opening of its own."""
+        return self.paired is not None and not self.paired
+
+    @property
+    def twins(self) -> tuple[tuple[int, int], ...]:
+        """The matches that get an opening for each game because their bots are the same.
+
+        Random bots need none: each game has its own seeds.
+        """
+        if self.paired is not None:
+            return ()
+        players = list(map(_player, self.bots))
+        return tuple(
+            (a, b)
+            for a, b in self.matches
+            if players[a] == players[b] and players[a][0] != "random"
+        )
 
     @property
     def matches(self) -> tuple[tuple[int, int], ...]:
         """Who meets whom, as places in `bots`."""
         firsts = range(1 if self.gauntlet else len(self.bots))
         return tuple((a, b) for a in firsts for b in range(a + 1, len(self.bots)))
+
+
+def _player(spec: str) -> tuple[str, dict[str, str]]:
+    """A bot's kind and settings, but for its name."""
+    kind, _, text = spec.partition(":")
+    settings = split_settings(text).items()
+    return kind.strip().lower(), {key.lower(): value for key, value in settings if key != "name"}

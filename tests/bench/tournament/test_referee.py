@@ -49,6 +49,28 @@ def test_a_period_counts_down_its_moves_and_then_adds_its_time(monkeypatch):
     ]  # fmt: skip
 
 
+@pytest.mark.parametrize(
+    ("fen", "result"),
+    [
+        ("6k1/8/8/8/8/8/1Q5P/K7 w - - 0 1", "1/2-1/2"),
+        ("6k1/1q5p/8/8/8/8/8/K7 b - - 0 1", "1/2-1/2"),
+        ("5nk1/8/8/8/8/8/7P/K7 w - - 0 1", "0-1"),  # the pawn can help the knight to mate
+        ("6k1/p7/8/8/8/8/1Q5P/K7 w - - 0 1", "0-1"),
+    ],
+)
+def test_a_fallen_flag_is_a_draw_if_the_other_side_cannot_mate(monkeypatch, fen, result):
+    monkeypatch.setattr(referee_module, "perf_counter", lambda: Scripted.now)
+    start, late = make_game("chess").parse(fen), Scripted(seconds=2, tc=TimeControl(1))
+    played = play_game(start, (), [late, late], [0, 0], Referee())
+    assert (str(played.outcome), played.offender) == (f"{result} (time forfeit)", start.side)
+
+
+def test_a_crash_against_a_lone_king_is_still_a_loss():
+    start = make_game("chess").parse("6k1/8/8/8/8/8/8/KQ6 w - - 0 1")  # no pawn to push
+    played = play_game(start, (), [Scripted(), Scripted()], [0, 0], Referee())
+    assert str(played.outcome) == "0-1 (crash)"
+
+
 def test_the_next_periods_time_does_not_save_a_late_last_move(monkeypatch):
     monkeypatch.setattr(referee_module, "perf_counter", lambda: Scripted.now)
     played = play(Scripted(seconds=2, tc=TimeControl.parse("2/3")), Scripted())

@@ -212,7 +212,8 @@ def test_the_command_prints_ratings_a_cross_table_and_a_warning_of_repeats(tmp_p
     ("arguments", "cause"),
     [
         (["random"], "from 2 to 100 bots"),
-        (["random", "random"], "two bots are named 'random'"),
+        (["random", "greedy:name=random"], "two bots are named 'random'"),
+        ([*RANDOM, "--random-plies", 2], "give one with --openings"),
         (["random", "gredy"], "'greedy'"),
         (["random", "random:name=a\tb"], "control character"),
         ([*RANDOM, "--games", 3], "must be even"),
