@@ -6,9 +6,9 @@ import math
 import os
 import sys
 from collections.abc import Mapping, Sequence
-from contextlib import redirect_stdout
 from importlib.machinery import SourceFileLoader
 from pathlib import Path
+from threading import Lock
 from types import ModuleType
 from typing import TYPE_CHECKING
 
@@ -30,6 +30,28 @@ _READERS: dict[str, Reader] = {
     **dict.fromkeys(("noise", "decisive"), boolean),
     **dict.fromkeys(("temperature", "c", "value_scale", "alpha", "noise_share"), number),
 }
+
+
+class _PrintsToStderr:
+    """As `redirect_stdout`, which would stay in force if two threads left it out of order."""
+
+    def __init__(self) -> None:
+        self._lock, self._inside = Lock(), 0
+
+    def __enter__(self) -> None:
+        with self._lock:
+            if not self._inside:
+                self._stdout, sys.stdout = sys.stdout, sys.stderr
+            self._inside += 1
+
+    def __exit__(self, *_: object) -> None:
+        with self._lock:
+            self._inside -= 1
+            if not self._inside:
+                sys.stdout = self._stdout
+
+
+_PRINTS_TO_STDERR = _PrintsToStderr()
 
 
 class NetworkBot(Bot):
@@ -59,7 +81,7 @@ class NetworkBot(Bot):
         from search.mcts.guided import GuidedSearch
 
         try:
-            with redirect_stdout(sys.stderr):
+            with _PRINTS_TO_STDERR:
                 search = GuidedSearch(game, self._load(game), self._guidance)
                 start = game.start()
                 search.encoding.move(start, search.run([start]).actions[0])
@@ -79,7 +101,7 @@ class NetworkBot(Bot):
         """Search several positions at once, which is much quicker than one by one."""
         self.prepare(states[0].game)
         assert self._search
-        with redirect_stdout(sys.stderr):
+        with _PRINTS_TO_STDERR:
             return self._search.run(states)
 
     def think(self, state: State, clock: Clock | None = None) -> Choice:

@@ -15,6 +15,7 @@ from bench import make_bot, make_game
 from bench.envs import BatchEnv
 from search import Bot, Choice, Guidance, GuidedSearch
 from search.alphabeta.bot import AlphaBeta, Limits
+from tests.conftest import ROOT
 
 
 @pytest.fixture(scope="module")
@@ -35,12 +36,18 @@ def together(function, items):
 
 @pytest.mark.parametrize(
     "spec",
-    ["greedy", "alphabeta:nodes=3000", "mcts:sims=300", "uci:cmd=stockfish,nodes=500"],
+    [
+        "greedy",
+        "alphabeta:nodes=3000",
+        "mcts:sims=300",
+        "uci:cmd=stockfish,nodes=500",
+        "python:file={root}/examples/my_bot.py",
+    ],
 )
 def test_threads_that_share_a_bot_get_legal_lines(states, program, spec):
     if spec.startswith("uci"):
         program("stockfish")
-    bot = make_bot(spec)
+    bot = make_bot(spec.format(root=ROOT))
     try:
         analyses, moves = together(bot.analyse, states), together(bot.choose, states)
     finally:
@@ -110,6 +117,21 @@ def test_threads_that_share_a_guided_search_get_their_own_moves(states):
         legal = {search.encoding.move(state, action) for action in found.legal[0] if action >= 0}
         assert set(state.safe_moves) <= legal <= set(state.moves)
         assert found.visits.sum() == 20
+
+
+def test_network_bots_on_threads_give_standard_output_back(states, tmp_path):
+    (tmp_path / "net.py").write_text(
+        "import time, numpy as np\n"
+        "def evaluate(_, masks):\n"
+        "    time.sleep(0.001)\n"
+        "    return np.zeros(masks.shape), np.zeros(len(masks))\n"
+        "def load(game, weights):\n"
+        "    return evaluate\n"
+    )
+    bots, stdout = [make_bot(f"network:file={tmp_path}/net.py,sims=4") for _ in "abc"], sys.stdout
+    moves = together(lambda n: bots[n % 3].choose(states[n]), range(len(states)))
+    assert all(move in state.moves for move, state in zip(moves, states, strict=True))
+    assert sys.stdout is stdout
 
 
 def test_of_threads_that_make_the_same_step_one_succeeds():
