@@ -62,9 +62,9 @@ class Luggage:
         content = self.files.get(path)
         if content is None or _holds(_path(path), content):
             return path
-        from search.kernel.cache import cache_folder
+        from search.kernel.cache import writable_folder
 
-        copy = cache_folder("luggage") / self.digests[path] / Path(path).name
+        copy = writable_folder("luggage") / self.digests[path] / Path(path).name
         if not _holds(copy, content):
             copy.parent.mkdir(parents=True, exist_ok=True)
             with atomic_file(copy) as file:

@@ -33,23 +33,27 @@ log = logging.getLogger("rexlab")
 
 
 def cache_folder(name: str) -> Path:
-    """A folder in the user's cache: under REXLAB_CACHE if that is set."""
-    return _cache_root(os.environ.get("REXLAB_CACHE"), name)
+    """A folder in the user's cache: under REXLAB_CACHE if that is set. It may be read-only."""
+    return _cache_folder(os.environ.get("REXLAB_CACHE"), name)
 
 
 @cache
-def _cache_root(chosen: str | None, name: str) -> Path:
-    folder = Path(chosen or platformdirs.user_cache_dir("rexlab")) / name
+def _cache_folder(chosen: str | None, name: str) -> Path:
+    folder = Path(os.path.expanduser(chosen or platformdirs.user_cache_dir("rexlab"))) / name
     with suppress(OSError):
         folder.mkdir(parents=True, exist_ok=True)
-    if os.access(folder, os.W_OK):
-        return folder
-    log.warning("Cannot write to %s, so nothing is kept. Set REXLAB_CACHE to a folder.", folder)
-    _TEMPORARY.append(tempfile.TemporaryDirectory(prefix="rexlab-"))
-    return Path(_TEMPORARY[-1].name)
+    return folder
 
 
-_TEMPORARY: list[tempfile.TemporaryDirectory[str]] = []
+def writable_folder(name: str) -> Path:
+    """A folder in the cache or, if that is read-only, one that lasts as long as this process."""
+    folder = cache_folder(name)
+    return folder if os.access(folder, os.W_OK) else Path(_temporary_folder(name).name)
+
+
+@cache
+def _temporary_folder(name: str) -> tempfile.TemporaryDirectory[str]:
+    return tempfile.TemporaryDirectory(prefix=f"rexlab-{name}-")
 
 
 class KernelCache(NullCache):
@@ -95,9 +99,19 @@ class KernelCache(NullCache):
             partial.write_bytes(hashlib.sha256(payload).digest() + payload)
             partial.replace(path)
         except OSError as error:
-            partial.unlink(missing_ok=True)
-            log.warning("Could not keep a compiled kernel: %s", error)
-        _prune(path.parent)
+            _warn_not_kept(path.parent, error.strerror)
+        else:
+            _prune(path.parent)
+        finally:
+            with suppress(OSError):
+                partial.unlink()
+
+
+@cache
+def _warn_not_kept(folder: Path, cause: str) -> None:
+    log.warning(
+        "Cannot keep compiled kernels in %s: %s. Set REXLAB_CACHE to another folder.", folder, cause
+    )
 
 
 @cache

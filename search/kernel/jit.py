@@ -6,18 +6,21 @@ compiled code only. None of them can allocate, which spares all reference counti
 
 import itertools
 import logging
+import os
 import secrets
 import time
 from collections.abc import Callable
 from concurrent.futures import Future
+from contextlib import ExitStack, suppress
 from threading import Thread
 from typing import Any, TypeVar
 
 from filelock import FileLock
 from numba import types
-from numba.core import bytecode
+from numba.core import bytecode, config
 from numba.core.registry import CPUDispatcher
 
+from search.errors import InputError
 from search.kernel.cache import KernelCache
 from search.kernel.linking import HelperPipeline, KernelPipeline
 
@@ -62,7 +65,7 @@ class Kernel(CPUDispatcher):
 
     def compile(self, signature: Any) -> Any:
         path = self._cache.path(signature, self.targetctx)
-        if path.exists():
+        if os.path.exists(path):
             return super().compile(signature)
         # On a thread of its own, so that Ctrl-C need not wait for LLVM.
         result: Future[Any] = Future()
@@ -75,9 +78,15 @@ class Kernel(CPUDispatcher):
 
     def _compile_new(self, signature: Any, path: Any, result: Future[Any]) -> None:
         try:
-            with FileLock(path.with_suffix(".lock")):
-                if not path.exists():
-                    _announce(self.py_func)
+            if config.DISABLE_JIT:
+                raise InputError("NUMBA_DISABLE_JIT is set, but rexlab must compile: unset it")
+            with ExitStack() as stack:
+                if kept := os.access(path.parent, os.W_OK):
+                    # The lock only saves work, so a file system without locks will do.
+                    with suppress(OSError, NotImplementedError):
+                        stack.enter_context(FileLock(path.with_suffix(".lock")))
+                if not os.path.exists(path):
+                    _announce(self.py_func, kept)
                 started = time.perf_counter()
                 result.set_result(super().compile(signature))
                 log.debug("%s took %.1f s", self.py_func.__name__, time.perf_counter() - started)
@@ -85,8 +94,9 @@ class Kernel(CPUDispatcher):
             result.set_exception(error)
 
 
-def _announce(function: Any) -> None:
-    log.info("Compiling %s.%s (once: it is kept) …", function.__module__, function.__name__)
+def _announce(function: Any, kept: bool) -> None:
+    remark = "once: it is kept" if kept else "the cache is read-only"
+    log.info("Compiling %s.%s (%s) …", function.__module__, function.__name__, remark)
 
 
 def helper(function: Function) -> Function:

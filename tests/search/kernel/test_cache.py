@@ -1,5 +1,6 @@
 """A compiled kernel is kept, and is never answered from other source or from a damaged file."""
 
+import ctypes
 import os
 import runpy
 import shutil
@@ -33,11 +34,11 @@ print(answer(40))
 """
 
 
-def start(folder, *arguments, path=ROOT):
-    environment = {"PYTHONPATH": str(path), "REXLAB_CACHE": str(folder / "cache")}
+def start(folder, *arguments, path=ROOT, preexec_fn=None, **environment):
+    environment |= {"PYTHONPATH": str(path), "REXLAB_CACHE": str(folder / "cache")}
     return subprocess.Popen(
         [sys.executable, "-B", *arguments], cwd=folder, env=os.environ | environment, text=True,
-        stdout=subprocess.PIPE, stderr=subprocess.PIPE,
+        stdout=subprocess.PIPE, stderr=subprocess.PIPE, preexec_fn=preexec_fn,
     )  # fmt: skip
 
 
@@ -67,6 +68,49 @@ def test_a_kernel_is_compiled_once_and_again_after_an_edit_or_damage(tmp_path):
         file.write_bytes(cut)
     assert result(start(tmp_path, "caller.py"))[0] == "42"
     assert sum(file.read_bytes() != cut for file, cut in kept.items()) == 1
+
+
+def obey_permissions():
+    """Root may write anywhere, unless it gives up CAP_DAC_OVERRIDE."""
+    if os.geteuid() == 0:
+        assert ctypes.CDLL(None).prctl(24, 1, 0, 0, 0) == 0  # PR_CAPBSET_DROP
+
+
+def test_a_read_only_cache_is_used_and_no_other_folder_is_made(tmp_path):
+    # It ends without cleaning up, as a worker does.
+    (tmp_path / "caller.py").write_text(CALLER + "import os; os._exit(0)")
+    (tmp_path / "middle.py").write_text(CALLEE.format(1))
+    (scratch := tmp_path / "scratch").mkdir()
+
+    def run():
+        options = {"preexec_fn": obey_permissions, "TMPDIR": str(scratch)}
+        return start(tmp_path, "-u", "caller.py", **options)
+
+    assert result(run()) == ("41", True)
+    kernels = tmp_path / "cache" / "kernels"
+    held = set(kernels.iterdir())
+    for path in (*held, kernels):
+        path.chmod(0o555)
+    assert run().communicate() == ("41\n", "")
+
+    (tmp_path / "middle.py").write_text(CALLEE.format(22))
+    output, errors = run().communicate()
+    assert output == "62\n" and f"Cannot keep compiled kernels in {kernels}" in errors
+    assert set(kernels.iterdir()) == held and not any(scratch.iterdir())
+
+
+def test_a_cache_on_a_file_system_without_locks_keeps_its_kernels(tmp_path):
+    no_locks = "import fcntl\ndef flock(*_): raise OSError(37, 'No locks')\nfcntl.flock = flock\n"
+    (tmp_path / "caller.py").write_text(no_locks + CALLER)
+    (tmp_path / "middle.py").write_text(CALLEE.format(1))
+    assert result(start(tmp_path, "caller.py")) == ("41", True)
+    assert len(list(tmp_path.glob("cache/kernels/*.kernel"))) == 1
+
+
+def test_a_kernel_that_numba_is_forbidden_to_compile_is_refused_in_one_line(tmp_path):
+    process = start(tmp_path, "-m", "bench", "show", "chess", NUMBA_DISABLE_JIT="1")
+    (line,) = process.communicate()[1].splitlines()
+    assert process.returncode == 2 and "NUMBA_DISABLE_JIT" in line
 
 
 @pytest.mark.parametrize(
