@@ -1,21 +1,24 @@
-"""A run's folder: its settings, its lock, and files that are whole or absent."""
+"""A run's folder: its settings in run.json, and its lock."""
 
 from __future__ import annotations
 
 import json
 import logging
 import os
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field
 from hashlib import sha256
 from itertools import count
 from pathlib import Path
-from typing import IO, Any, Self
+from typing import Any, Self
 
-from filelock import FileLock, Timeout
+import msgspec
+from filelock import BaseFileLock, FileLock, Timeout
 from platformdirs import user_data_path
 
+from bench.jobs.files import atomic_file as atomic_file
 from bench.jobs.versions import release, versions
+from bench.stats.sprt import Sprt
 from search.errors import InputError
 
 log = logging.getLogger("rexlab")
@@ -25,18 +28,28 @@ RUN_FILE = "run.json"
 LOCK_FILE = ".lock"
 
 
-@contextmanager
-def atomic_file(path: Path) -> Iterator[IO[bytes]]:
-    """A file that takes the place of `path` only once it is complete and on the disk."""
-    draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
-    try:
-        with draft.open("wb") as file:
-            yield file
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
+@dataclass(frozen=True)
+class _Settings:
+    games: int
+    game: str = ""
+    sprt: Sprt | None = None
+
+
+@dataclass(frozen=True)
+class _AnyFormat:
+    format: int
+
+
+@dataclass(frozen=True)
+class _RunFile:
+    """The fields that are read back. The other settings are only compared."""
+
+    settings: _Settings
+    kind: str = ""
+    finished: bool = False
+    names: list[str] = field(default_factory=list)
+    versions: dict[str, str] = field(default_factory=dict)
+    resumed_with: list[dict[str, str]] = field(default_factory=list)
 
 
 def read_run(folder: Path) -> dict[str, Any] | None:
@@ -46,11 +59,14 @@ def read_run(folder: Path) -> dict[str, Any] | None:
         return None
     try:
         run = json.loads(path.read_bytes())
-        version = run["format"]
-        if version == FORMAT and not isinstance(run["settings"]["games"], int):
-            raise TypeError
-    except (ValueError, KeyError, TypeError):
-        raise InputError(f"{path} is damaged, or was not written by rexlab") from None
+        version = msgspec.convert(run, _AnyFormat).format
+        if version == FORMAT and (sprt := msgspec.convert(run, _RunFile).settings.sprt):
+            run["settings"]["sprt"] = asdict(sprt)
+    except (ValueError, RecursionError, msgspec.ValidationError) as error:
+        raise InputError(
+            f"{path} is damaged, or was not written by rexlab: {error}.\n"
+            "Correct it, or restore it from a copy."
+        ) from None
     if version != FORMAT:
         raise InputError(f"{path} has format {version}, not {FORMAT}: upgrade rexlab to read it")
     return run
@@ -96,12 +112,10 @@ class RunFolder:
             file.write(json.dumps(self._run, indent=2).encode() + b"\n")
 
     def _acquire(self) -> None:
-        try:
-            self._lock.acquire()
-        except Timeout:
+        if not _try_lock(self._lock):
             raise InputError(
                 f"{self.path} is in use by another run: wait for it, or choose another --out"
-            ) from None
+            )
 
     def _check(self) -> dict[str, Any] | None:
         nearest = next(path for path in (self.path, *self.path.parents) if os.path.exists(path))
@@ -136,9 +150,27 @@ def default_folder(label: str, settings: Mapping[str, Any]) -> Path:
 def _is_free(path: Path, settings: Mapping[str, Any]) -> bool:
     if not path.exists():
         return True
-    try:
-        with FileLock(path / LOCK_FILE, timeout=0):
-            run = read_run(path)
-    except (Timeout, InputError):
+    lock = FileLock(path / LOCK_FILE, timeout=0)
+    if not _try_lock(lock):
         return False
+    try:
+        run = read_run(path)
+    except InputError:
+        return False
+    finally:
+        lock.release()
     return not run or (not run.get("finished") and run["settings"]["games"] == settings["games"])
+
+
+def _try_lock(lock: BaseFileLock) -> bool:
+    """Take the lock, unless another run holds it."""
+    try:
+        lock.acquire()
+    except Timeout:
+        return False
+    except (OSError, NotImplementedError) as error:
+        raise OSError(
+            f"cannot lock {lock.lock_file}: {getattr(error, 'strerror', None) or error}.\n"
+            "Choose an --out on another file system, such as a local disk."
+        ) from None
+    return True

@@ -2,25 +2,37 @@
 
 from __future__ import annotations
 
+import codecs
 import json
 import logging
 import os
+import shutil
 from collections.abc import Iterator
-from dataclasses import dataclass, fields
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import partial
+from itertools import count
 from pathlib import Path
 from time import monotonic
-from typing import Self
+from typing import IO, NamedTuple, Self
+
+import msgspec
 
 from bench.formats.text import line_error, require_file
+from bench.jobs.files import atomic_file
 from bench.jobs.folder import read_run
 from bench.stats.tally import HALF_POINTS, Scored, fingerprint
 from bench.tournament.settings import MAX_GAMES
+from search.errors import quoted
 
 log = logging.getLogger("rexlab")
 
 GAMES_FILE = "games.jsonl"
+TORN_FILE = "torn-lines.txt"
 SYNC_SECONDS = 5.0
+MAX_LINE_BYTES = 32 << 20  # a game of the most plies that a run allows takes under 6 MB
 NORMAL, ADJUDICATION, FORFEIT = "normal", "adjudication", "forfeit"
+_LINE_START = b'{"index":'
 
 
 @dataclass(frozen=True)
@@ -57,26 +69,23 @@ class GameRecord:
     def parse(cls, line: bytes) -> GameRecord:
         """Raises ValueError with the cause. Fields that a later version added are passed over."""
         try:
-            values = json.loads(line)
+            record = msgspec.convert(json.loads(line), cls)
+        except msgspec.ValidationError as error:
+            raise ValueError(str(error)) from None
+        except UnicodeDecodeError:
+            raise ValueError("this is not UTF-8 text") from None
         except (ValueError, RecursionError):
-            raise ValueError("this is not JSON") from None
-        for name, kind in _REQUIRED.items():
-            if not isinstance(values, dict) or not isinstance(values.get(name), kind):
-                raise ValueError(f"the field {name!r} is missing or of the wrong type")
-        record = cls(**{name: values[name] for name in _FIELDS if name in values})
+            raise ValueError("each line must be one whole JSON object") from None
         if record.result not in HALF_POINTS:
-            raise ValueError(f"the result must be one of {', '.join(HALF_POINTS)}")
-        if not 0 <= record.index < MAX_GAMES or record.white == record.black:
-            raise ValueError("the index is out of range, or one bot has both sides")
-        if not set(map(type, record.moves)) <= {str} or type(record.duration) not in (int, float):
-            raise ValueError("the moves must be text, and the duration a number")
+            choices = ", ".join(HALF_POINTS)
+            raise ValueError(f"`result` must be one of {choices}, not {quoted(record.result)}")
+        if not 0 <= record.index < MAX_GAMES:
+            raise ValueError(f"`index` must be from 0 to {MAX_GAMES - 1:,}")
+        if record.opening_plies < 0:
+            raise ValueError("`opening_plies` cannot be negative")
+        if record.white == record.black:
+            raise ValueError("`white` and `black` are the same bot")
         return record
-
-
-_FIELDS = [field.name for field in fields(GameRecord)]
-_REQUIRED = {"index": int, "pair": int, "moves": list} | dict.fromkeys(
-    ("game", "white", "black", "start", "result", "reason"), str
-)
 
 
 def games_file(run: str | os.PathLike[str]) -> Path:
@@ -90,44 +99,79 @@ def games_file(run: str | os.PathLike[str]) -> Path:
 def read_games(run: str | os.PathLike[str], in_order: bool = False) -> Iterator[GameRecord]:
     """Stream a run's games as they finished, or by index. The run may be going on."""
     path = games_file(run)
-    if not in_order:
-        yield from (record for _, _, record in scan(path))
-        return
-    places = sorted((record.index, start) for start, _, record in scan(path))
-    with path.open("rb") as file:
-        for _, start in places:
+    with _open_lines(path) as file:
+        games = ((start, record) for start, record in _scan(path, file) if record)
+        if not in_order:
+            yield from (record for _, record in games)
+            return
+        for _, start in sorted((record.index, start) for start, record in games):
             file.seek(start)
-            yield GameRecord.parse(file.readline())
+            yield GameRecord.parse(_content(file.readline()))
 
 
-def scan(path: Path) -> Iterator[tuple[int, int, GameRecord]]:
-    """Each game, after the offsets of its line's start and end. A torn last line is left out."""
+class _Line(NamedTuple):
+    """`start` is an offset in bytes. A torn line has no record."""
+
+    start: int
+    record: GameRecord | None
+
+
+def _open_lines(path: Path) -> IO[str]:
+    """Lines that end in LF, CRLF or CR, with one character for each byte of the file."""
+    return path.open(encoding="latin-1", newline="")
+
+
+def _content(line: str) -> bytes:
+    # Files that were joined have a BOM in the middle, and DOS ends one with Ctrl-Z.
+    return line.encode("latin-1").removeprefix(codecs.BOM_UTF8).strip(b" \t\r\n\x1a")
+
+
+def _scan(path: Path, file: IO[str]) -> Iterator[_Line]:
     seen, end = bytearray(), 0
-    with path.open("rb") as file:
-        for number, line in enumerate(file, 1):
-            start, end = end, end + len(line)
-            if not line.strip():
-                continue
-            try:
-                record = GameRecord.parse(line)
-            except ValueError as error:
-                if line.endswith(b"\n") and (file.read(1) or _is_json(line)):
-                    raise line_error(path, number, f"not a stored game: {error}") from None
-                log.warning("%s, line %d is torn, and is left out.", path, number)
-                return
-            seen.extend(bytes(max(0, record.index + 1 - len(seen))))
-            if seen[record.index]:
-                raise line_error(path, number, f"game {record.index} is here twice: remove one")
-            seen[record.index] = 1
-            yield start, end, record
+    lines = iter(partial(file.readline, MAX_LINE_BYTES), "")
+    for number, line in enumerate(lines, 1):
+        start, end, content = end, end + len(line), _content(line)
+        if not content:
+            continue
+        if way_out := _other_format(content):
+            raise line_error(path, number, way_out)
+        if len(line) == MAX_LINE_BYTES:
+            raise line_error(path, number, f"a game may take at most {MAX_LINE_BYTES >> 20} MB")
+        try:
+            record = GameRecord.parse(content)
+        except ValueError as error:
+            # A line without its end is the last, even if a run has added to the file since.
+            ended = line.endswith(("\n", "\r"))
+            if not _is_torn(content) or (ended and any(map(_content, lines))):
+                cause = f"not a stored game: {error}. Correct the line, or remove it."
+                raise line_error(path, number, cause) from None
+            log.warning("%s, line %d is torn, and is left out.", path, number)
+            yield _Line(start, None)
+            return
+        seen.extend(bytes(max(0, record.index + 1 - len(seen))))
+        if seen[record.index]:
+            raise line_error(path, number, f"game {record.index} is here twice: remove one")
+        seen[record.index] = 1
+        yield _Line(start, record)
 
 
-def _is_json(line: bytes) -> bool:
+def _other_format(content: bytes) -> str | None:
+    """The way out, for a file that another program saved in a format of its own."""
+    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return "this is UTF-16: save the file as UTF-8"
+    if content.startswith(b"["):
+        return "this is a JSON array: put each game on a line of its own, as jq -c '.[]' does"
+    return None
+
+
+def _is_torn(content: bytes) -> bool:
+    """Whether a crash can have left this: part of one game's line, or blocks of zeros."""
     try:
-        json.loads(line)
+        json.JSONDecoder().raw_decode(content.decode("latin-1"))
     except (ValueError, RecursionError):
-        return False
-    return True
+        begins_as_a_game = _LINE_START.startswith(content.rstrip(b"\0")[: len(_LINE_START)])
+        return content.count(_LINE_START) <= 1 and (begins_as_a_game or content[:2] == b"\0\0")
+    return content.endswith(b"\0")
 
 
 class GameLog:
@@ -135,36 +179,88 @@ class GameLog:
 
     def __init__(self, folder: Path) -> None:
         self.path = folder / GAMES_FILE
-        self._file = self.path.open("a+b", buffering=0)
+        self._open()
         self._synced = monotonic()
 
     def recover(self) -> Iterator[GameRecord]:
-        """The games that are there. Whatever a crash left after the last one is cut off."""
-        whole = 0
-        for _, end, record in scan(self.path):
-            whole = end
-            yield record
-        self._file.truncate(whole)
-        if whole and os.pread(self._file.fileno(), 1, whole - 1) != b"\n":
+        """The games that are there. A torn last line is moved to a file of its own."""
+        with _open_lines(self.path) as file:
+            for start, record in _scan(self.path, file):
+                if record:
+                    yield record
+                else:
+                    self._move_torn_line(start)
+        if self._size and os.pread(self._file.fileno(), 1, self._size - 1) != b"\n":
             self.append(b"\n")
 
     def append(self, lines: bytes) -> None:
-        try:
+        self._check_unedited()
+        with _writing(self.path):
             while lines:
-                lines = lines[self._file.write(lines) :]
+                written = self._file.write(lines)
+                lines, self._size = lines[written:], self._size + written
             if monotonic() > self._synced + SYNC_SECONDS:
                 os.fsync(self._file.fileno())
                 self._synced = monotonic()
-        except OSError as error:
-            raise OSError(
-                f"cannot write {self.path}: {error.strerror}.\n"
-                "The games so far are safe, and the same command resumes the run."
-            ) from None
+            self._restore_if_replaced()
 
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, failure: object, *_: object) -> None:
-        with self._file:
-            if failure is None:
-                os.fsync(self._file.fileno())
+    def __exit__(self, kind: object, failure: object, _: object) -> None:
+        try:
+            if failure is None or isinstance(failure, KeyboardInterrupt):
+                self.append(b"")
+                with _writing(self.path):
+                    os.fsync(self._file.fileno())
+        finally:
+            self._file.close()
+
+    def _open(self) -> None:
+        self._file = self.path.open("a+b", buffering=0)
+        self._size = self._file.seek(0, os.SEEK_END)
+
+    def _move_torn_line(self, start: int) -> None:
+        kept = self.path.with_name(TORN_FILE)
+        with _writing(kept), kept.open("ab") as file:
+            self._file.seek(start)
+            shutil.copyfileobj(self._file, file)
+            file.write(b"\n")
+            file.flush()
+            os.fsync(file.fileno())
+        self._size = self._file.truncate(start)
+        log.warning("The torn line is kept in %s.", kept)
+
+    def _check_unedited(self) -> None:
+        if os.fstat(self._file.fileno()).st_size != self._size:
+            raise OSError(
+                f"another program changed {self.path} during the run.\n"
+                "The same command plays the games that are now missing from it."
+            )
+
+    def _restore_if_replaced(self) -> None:
+        """Editors and sync tools put a new file in the place of ours, which we still hold open."""
+        exists = self.path.exists()
+        if exists and os.path.samestat(self.path.stat(), os.fstat(self._file.fileno())):
+            return
+        with atomic_file(self.path) as file:
+            self._file.seek(0)
+            shutil.copyfileobj(self._file, file)
+            if exists:
+                names = (self.path.with_name(f"{GAMES_FILE}.replaced-{n}") for n in count(1))
+                aside = self.path.rename(next(name for name in names if not name.exists()))
+        self._file.close()
+        self._open()
+        what = f"replaced, by what is now {aside.name}" if exists else "removed"
+        log.warning("%s was %s. The run's own games are put back.", self.path, what)
+
+
+@contextmanager
+def _writing(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise OSError(
+            f"cannot write {path}: {error.strerror}.\n"
+            "The same command resumes the run from the games that are stored."
+        ) from None
