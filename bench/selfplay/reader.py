@@ -19,6 +19,7 @@ Source = str | os.PathLike[str]
 class ShardReader:
     """The shards that some folders or files hold now. Each pass gives every position once.
 
+    A shard that is named twice, or both by itself and by its folder, is read once.
     Shards are drawn at random until they hold `buffer` positions, which are shuffled together.
     Only the last batch of a pass can be short, and every pass has an order of its own.
     """
@@ -39,7 +40,8 @@ class ShardReader:
         self._seed = whole("the seed", seed, 0, MAX_SEED)
         self._buffer = whole("the buffer", buffer, 1, 10**9)
         sources = [source] if isinstance(source, str | os.PathLike) else list(source)
-        self.paths = [path for each in sources for path in _shards(Path(each).expanduser())]
+        named = (path for each in sources for path in _shards(Path(each).expanduser()))
+        self.paths = list({path.resolve(): path for path in named}.values())
         if not self.paths:
             raise InputError("give at least one folder or shard to read")
         self._passes = self.positions = 0
@@ -57,7 +59,7 @@ class ShardReader:
 
     def __iter__(self) -> Iterator[Batch]:
         self._passes += 1
-        return self._batches([self._passes])
+        return self.part([self._passes])
 
     def dataset(self) -> Any:
         """These batches as a PyTorch `IterableDataset`, for a `DataLoader` with no batch size."""
@@ -65,10 +67,10 @@ class ShardReader:
 
         return ShardDataset(self)
 
-    def _batches(self, entropy: Sequence[int], part: int = 0, parts: int = 1) -> Iterator[Batch]:
+    def part(self, entropy: Sequence[int], number: int = 0, parts: int = 1) -> Iterator[Batch]:
         """One of several parts of a pass. Those with the same entropy share the shards out."""
         rng = np.random.default_rng([self._seed, *entropy])
-        order = rng.permutation(len(self.paths))[part::parts]
+        order = rng.permutation(len(self.paths))[number::parts]
         held, count = list[Samples](), 0
         for index in order:
             held.append(Samples(*read_arrays(self.paths[index], *Samples._fields)))

@@ -7,6 +7,8 @@ import os
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, closing
 from dataclasses import asdict, dataclass, replace
+from itertools import pairwise
+from pathlib import Path
 from time import perf_counter
 
 from bench.bots import make_bot
@@ -15,7 +17,7 @@ from bench.jobs.folder import RUN_FILE, RunFolder, atomic_file, default_folder
 from bench.jobs.luggage import Luggage
 from bench.jobs.pool import LocalPool, Pool
 from bench.selfplay.settings import SelfPlay
-from bench.selfplay.shards import read_arrays, shard_name, shards_in
+from bench.selfplay.shards import damaged, read_arrays, shard_name, shards_in
 from bench.selfplay.work import PlayShards
 from bench.tournament.run import Progress
 from search.errors import InputError
@@ -23,6 +25,7 @@ from search.errors import InputError
 log = logging.getLogger("rexlab")
 
 SHARDS, SHARD_GAMES = 32, 256  # by default a run has this many shards, until they are this large
+_PER_GAME = ("game_offsets", "starts", "opening_plies", "moves", "results", "reasons")
 
 
 @dataclass(frozen=True)
@@ -73,7 +76,7 @@ def run_selfplay(
             draft.unlink()
         held = shards_in(folder.path)
         games, shards = sum(map(len, held)), len(held)
-        positions = sum(len(read_arrays(path, "actions")[0]) for path in held.values())
+        positions = _count_positions(held, work.settings)
         if games:
             log.info("%s already holds %s games.", folder.path, f"{games:,}")
         size = settings.shard_games or min(-(-settings.games // SHARDS), SHARD_GAMES)
@@ -88,6 +91,27 @@ def run_selfplay(
                 report(Progress(games, settings.games, None))
         folder.note(finished=True)
     return Stored(games, positions, shards, perf_counter() - began, str(folder.path))
+
+
+def _count_positions(held: dict[range, Path], settings: SelfPlay) -> int:
+    """Read every shard through, and refuse one that is damaged or is not of this run."""
+    for earlier, later in pairwise(held):
+        if later.start < earlier.stop:
+            raise InputError(
+                f"{held[earlier]} and {held[later].name} both hold game {later.start}: "
+                "move one of them out of the folder"
+            )
+    positions = 0
+    for games, path in held.items():
+        actions, game, numbers, *_ = read_arrays(
+            path, "actions", "game", "game_numbers", *_PER_GAME
+        )
+        if games.stop > settings.games or str(game) != settings.game:
+            raise InputError(f"{path} is from another run: move it out of the folder")
+        if numbers.tolist() != list(games):
+            raise damaged(path, "it holds other games than its name says")
+        positions += len(actions)
+    return positions
 
 
 def _missing(held: Iterable[range], games: int, size: int) -> Iterator[range]:

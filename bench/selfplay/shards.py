@@ -8,11 +8,9 @@ from __future__ import annotations
 
 import io
 import re
-import zlib
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
-from zipfile import BadZipFile
 
 import numpy as np
 
@@ -20,7 +18,15 @@ from search.errors import InputError
 
 FORMAT = 1
 """It also covers the meaning of the planes and actions."""
+MAX_ACTIONS = 2**15  # an action is stored in an int16
 _NAME = re.compile(r"shard-(\d{9})-(\d{9})\.npz")
+_LAYOUT = {  # each array's kinds of numpy type, and its dimensions
+    "planes": ("U", 1),
+    "action_count": ("iu", 0),
+    **dict.fromkeys(("boards", "levels"), ("iu", 2)),
+    **dict.fromkeys(("values", "outcomes", "policy"), ("fiu", 1)),
+    **dict.fromkeys(("actions", "legal", "offsets"), ("iu", 1)),
+}
 
 
 class Batch(NamedTuple):
@@ -99,15 +105,51 @@ def shards_in(folder: Path) -> dict[range, Path]:
     return {range(int(match[1]), int(match[2])): path for match, path in named if match}
 
 
-def read_arrays(path: Path, *names: str) -> list[np.ndarray]:
+def read_shard(path: Path) -> dict[str, np.ndarray]:
+    """Every array of a shard. Reading them all is what checks the file's checksums."""
+    content = path.read_bytes()
     try:
-        with path.open("rb") as file, np.load(file) as shard:
-            version = int(shard["format"])
-            if version == FORMAT:
-                return [shard[name] for name in names]
-    except (ValueError, KeyError, TypeError, EOFError, BadZipFile, zlib.error):
-        raise InputError(
-            f"{path} is damaged, or is not a shard. If it is deleted, the same selfplay command "
-            "plays its games again."
-        ) from None
+        with np.load(io.BytesIO(content)) as file:
+            if (version := int(file["format"])) == FORMAT:
+                shard = dict(file)
+                _check_samples(shard)
+                return shard
+    except Exception as error:  # zipfile and numpy raise a dozen kinds, by the byte that is wrong
+        raise damaged(path, str(error).partition("\n")[0][:100]) from None
     raise InputError(f"{path} has format {version}, not {FORMAT}: upgrade rexlab to read it")
+
+
+def read_arrays(path: Path, *names: str) -> list[np.ndarray]:
+    shard = read_shard(path)
+    if missing := [name for name in names if name not in shard]:
+        raise damaged(path, f"it has no array {missing[0]!r}")
+    return [shard[name] for name in names]
+
+
+def damaged(path: Path, cause: str) -> InputError:
+    return InputError(
+        f"{path} is damaged, or is not a shard: {cause}.\n"
+        "If it is deleted, the same selfplay command plays its games again."
+    )
+
+
+def _check_samples(shard: dict[str, np.ndarray]) -> None:
+    """Raises ValueError unless the arrays fit together as `Samples` needs them to."""
+    for name, (kinds, dimensions) in _LAYOUT.items():
+        if name not in shard:
+            raise ValueError(f"it has no array {name!r}")
+        if shard[name].dtype.kind not in kinds or shard[name].ndim != dimensions:
+            raise ValueError(f"{name!r} has the wrong type or shape")
+    samples = Samples._make(shard[name] for name in Samples._fields)
+    if {len(array) for array in samples[:5]} != {len(samples.offsets) - 1}:
+        raise ValueError("its arrays hold different numbers of positions")
+    if samples.boards.shape[1] + samples.levels.shape[1] != len(shard["planes"]):
+        raise ValueError("'boards' and 'levels' do not match 'planes'")
+    offsets, entries = samples.offsets.astype(np.int64), {len(samples.legal), len(samples.policy)}
+    if offsets[0] or (np.diff(offsets) < 0).any() or entries != {offsets[-1]}:
+        raise ValueError("'offsets' does not match 'legal' and 'policy'")
+    if not 0 < shard["action_count"] <= MAX_ACTIONS:
+        raise ValueError("'action_count' is out of range")
+    for name in ("actions", "legal"):
+        if ((shard[name] < 0) | (shard[name] >= shard["action_count"])).any():
+            raise ValueError(f"{name!r} has an action outside the action space")

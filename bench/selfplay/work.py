@@ -9,9 +9,9 @@ import numpy as np
 
 from bench.jobs.luggage import Luggage
 from bench.jobs.worker import Work
-from bench.selfplay.lessons import Fixture, Taught, play
 from bench.selfplay.settings import SelfPlay
 from bench.selfplay.shards import Samples, offsets_of, pack_planes, shard_bytes
+from bench.selfplay.targets import Fixture, PlayedGame, play
 from bench.tournament.games import derive_seed
 from search.encoding.base import encoding_of
 
@@ -44,14 +44,14 @@ class PlayShards(Work[range, Shard]):
     def do(self, job: range) -> Shard:
         fixtures = list(map(self._fixture, job))
         parts, moves, outcomes = [], [], []
-        for taught in play(self._bot, fixtures, self.settings.max_plies):
-            parts.append(self._samples(taught))
-            played = (lesson.move for lesson in taught.lessons)
-            moves.append(" ".join([*taught.fixture.opening, *played]))
-            outcomes.append(taught.outcome)
-        samples = Samples.join(parts)
+        for played in play(self._bot, fixtures, self.settings.max_plies):
+            parts.append(self._pack(played))
+            chosen = (sample.move for sample in played.samples)
+            moves.append(" ".join([*played.fixture.opening, *chosen]))
+            outcomes.append(played.outcome)
+        packed = Samples.join(parts)
         content = shard_bytes(
-            samples,
+            packed,
             game=self.settings.game,
             planes=self._encoding.planes,
             action_count=self._encoding.actions,
@@ -63,23 +63,23 @@ class PlayShards(Work[range, Shard]):
             results=[outcome.result for outcome in outcomes],
             reasons=[outcome.reason for outcome in outcomes],
         )
-        return Shard(job, len(samples.actions), content)
+        return Shard(job, len(packed.actions), content)
 
     def _fixture(self, number: int) -> Fixture:
         opening, own = (derive_seed(self.settings.seed, use, number) for use in ("opening", "bot"))
         return Fixture(number, *self._game.opening(opening, self.settings.opening_plies), own)
 
-    def _samples(self, taught: Taught) -> Samples:
-        encoding, lessons, winner = self._encoding, taught.lessons, taught.outcome.winner
-        states = [lesson.state for lesson in lessons]
-        actions = [encoding.action(lesson.state, lesson.move) for lesson in lessons]
+    def _pack(self, played: PlayedGame) -> Samples:
+        encoding, samples, winner = self._encoding, played.samples, played.outcome.winner
+        states = [sample.state for sample in samples]
+        actions = [encoding.action(sample.state, sample.move) for sample in samples]
         legal = [encoding.legal(state).tolist() for state in states]
-        policies = [lesson.policy or {a: 1} for lesson, a in zip(lessons, actions, strict=True)]
+        policies = [sample.policy or {a: 1} for sample, a in zip(samples, actions, strict=True)]
         weights = [p.get(a, 0) for p, listed in zip(policies, legal, strict=True) for a in listed]
         outcomes = [0 if winner is None else 1 if s.side == winner else -1 for s in states]
         return Samples(
             *pack_planes(encoding.observe(states), encoding.boards),
-            values=np.array([lesson.value for lesson in lessons], np.float32),
+            values=np.array([sample.value for sample in samples], np.float32),
             outcomes=np.array(outcomes, np.int8),
             actions=np.array(actions, np.int16),
             legal=np.array([action for listed in legal for action in listed], np.int16),

@@ -1,6 +1,7 @@
 """Shards must hold the games that were played, whatever happens to the run."""
 
 import json
+import shutil
 import signal
 from dataclasses import replace
 
@@ -157,7 +158,7 @@ def test_bad_input_is_refused_before_anything_is_written(
     assert not (tmp_path / "out").exists()
 
 
-def test_a_bot_that_fails_stops_the_run_and_teaches_nothing(pool, tmp_path):
+def test_a_bot_that_fails_stops_the_run_and_stores_nothing(pool, tmp_path):
     (tmp_path / "bad.py").write_text("class Bad:\n def choose(self, state): return 'a1a1'")
     with pytest.raises(ChildProcessError, match=r"game 0 .*illegal move"):
         run_selfplay(SelfPlay("jurassic", f"python:file={tmp_path}/bad.py"), tmp_path / "o", pool)
@@ -230,3 +231,79 @@ def test_format_1_is_read_without_any_game(tmp_path):
     ]:
         with pytest.raises(InputError, match=cause):
             ShardReader(source)
+
+
+def test_a_shard_that_is_named_twice_is_read_once(stored, tmp_path):
+    folder, summary = stored
+    (tmp_path / "link").symlink_to(folder)
+    reader = ShardReader([folder, folder, min(folder.glob("*.npz")), tmp_path / "link"])
+    assert reader.positions == summary.positions and rows(reader) == rows(ShardReader(folder))
+
+
+@pytest.fixture
+def shard(stored, tmp_path):
+    return min(shutil.copytree(stored[0], tmp_path / "run").glob("*.npz"))
+
+
+def test_a_shard_with_a_wrong_byte_is_refused_or_reads_as_before(shard):
+    content, refusals = shard.read_bytes(), 0
+    whole = list(ShardReader(shard))
+    # The directory of a zip file is at its end, and has no checksum.
+    places = [*range(0, len(content), len(content) // 100), *range(-160, 0)]
+    for place in places:
+        damaged = bytearray(content)
+        damaged[place] ^= 0x41
+        shard.write_bytes(damaged)
+        try:
+            reader = ShardReader(shard)
+        except InputError as error:
+            assert f"{shard} is damaged" in str(error)
+            refusals += 1
+        else:
+            np.testing.assert_equal(list(reader), whole)
+    assert refusals > 100
+
+
+@pytest.mark.parametrize(
+    ("name", "change", "cause"),
+    [
+        ("values", lambda array: array[1:], "different numbers of positions"),
+        ("boards", np.ravel, "'boards' has the wrong type or shape"),
+        ("levels", lambda array: array[:, 1:], "do not match 'planes'"),
+        ("policy", lambda array: array[1:], "'offsets' does not match"),
+        ("offsets", lambda array: array[::-1], "'offsets' does not match"),
+        ("legal", lambda array: -array, "outside the action space"),
+        ("action_count", lambda _: 10**12, "out of range"),
+        ("actions", lambda array: array.astype(str), "'actions' has the wrong type"),
+    ],
+)
+def test_arrays_that_do_not_fit_together_are_refused(shard, name, change, cause):
+    arrays = dict(np.load(shard))
+    np.savez(shard, **arrays | {name: change(arrays[name])})
+    with pytest.raises(InputError, match=cause):
+        ShardReader(shard)
+
+
+def test_self_play_refuses_a_damaged_shard_and_plays_it_again_once_deleted(stored, shard, pool):
+    content = bytearray(shard.read_bytes())
+    content[content.index(b"boards.npy") + 200] ^= 1
+    shard.write_bytes(content)
+    with pytest.raises(InputError, match=f"{shard} is damaged"):
+        run_selfplay(RANDOM, shard.parent, pool)
+    assert shard.read_bytes() == content
+    shard.unlink()
+    assert run_selfplay(RANDOM, shard.parent, pool).positions == stored[1].positions
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"),
+    [
+        ("shard-000000001-000000003.npz", "both hold game 1"),
+        ("shard-000000002-000000004.npz", "other games than its name says"),
+        ("shard-000000012-000000014.npz", "from another run"),
+    ],
+)
+def test_self_play_does_not_count_a_shard_under_a_wrong_name(shard, pool, name, cause):
+    shutil.copy(shard, shard.with_name(name))
+    with pytest.raises(InputError, match=cause):
+        run_selfplay(RANDOM, shard.parent, pool)

@@ -1,4 +1,4 @@
-"""Playing games of self-play, and noting at each move what there is to learn."""
+"""Playing games of self-play, and recording the training targets of each position."""
 
 from __future__ import annotations
 
@@ -26,8 +26,8 @@ class Fixture(NamedTuple):
     seed: int
 
 
-class Lesson(NamedTuple):
-    """`policy` weighs actions, and is empty if the move is all that the bot tells."""
+class Sample(NamedTuple):
+    """A position with its targets. `policy` weighs actions, and is empty without a search's."""
 
     state: State
     move: str
@@ -35,23 +35,25 @@ class Lesson(NamedTuple):
     value: float
 
 
-class Taught(NamedTuple):
+class PlayedGame(NamedTuple):
     fixture: Fixture
-    lessons: list[Lesson]
+    samples: list[Sample]
     outcome: Outcome
 
 
-def play(bot: Bot, fixtures: Sequence[Fixture], max_plies: int) -> Iterator[Taught]:
+def play(bot: Bot, fixtures: Sequence[Fixture], max_plies: int) -> Iterator[PlayedGame]:
     if isinstance(bot, NetworkBot):
         return _side_by_side(bot, fixtures, max_plies)
     return (_refereed(bot, fixture, max_plies) for fixture in fixtures)
 
 
-def _side_by_side(bot: NetworkBot, fixtures: Sequence[Fixture], max_plies: int) -> Iterator[Taught]:
+def _side_by_side(
+    bot: NetworkBot, fixtures: Sequence[Fixture], max_plies: int
+) -> Iterator[PlayedGame]:
     """All the games at once, so that the network gets batches."""
     encoding = encoding_of(fixtures[0].start.game)
     states = [fixture.start.play_all(fixture.opening) for fixture in fixtures]
-    lessons: list[list[Lesson]] = [[] for _ in fixtures]
+    samples: list[list[Sample]] = [[] for _ in fixtures]
     bot.new_game(fixtures[0].seed)
     for _ in range(max_plies - len(fixtures[0].opening)):
         going = [index for index, state in enumerate(states) if not state.outcome]
@@ -61,32 +63,32 @@ def _side_by_side(bot: NetworkBot, fixtures: Sequence[Fixture], max_plies: int) 
         for index, action, value, legal, weights, _ in zip(going, *found, strict=True):
             move, wanted = encoding.move(states[index], action), weights > 0
             policy = dict(zip(legal[wanted].tolist(), weights[wanted].tolist(), strict=True))
-            lessons[index].append(Lesson(states[index], move, policy, value))
+            samples[index].append(Sample(states[index], move, policy, value))
             states[index] = states[index].play(move)
     outcomes = [state.outcome or Outcome(None, "move limit") for state in states]
-    return map(Taught, fixtures, lessons, outcomes)
+    return map(PlayedGame, fixtures, samples, outcomes)
 
 
-def _refereed(bot: Bot, fixture: Fixture, max_plies: int) -> Taught:
-    watched = _Watched(bot)
-    player = watched if hasattr(bot, "visits") else bot
+def _refereed(bot: Bot, fixture: Fixture, max_plies: int) -> PlayedGame:
+    recorder = _VisitRecorder(bot)
+    player = recorder if hasattr(bot, "visits") else bot
     played = play_game(
         fixture.start, fixture.opening, [player] * 2, [fixture.seed] * 2,
         Referee(max_plies=max_plies),
     )  # fmt: skip
-    if played.termination == FORFEIT:  # its outcome would teach what is not so
+    if played.termination == FORFEIT:  # its outcome would be a false target
         raise JobFailed(
             f"the bot failed in game {fixture.number} ({played.outcome.reason}): {played.detail}"
         )
-    state, lessons = fixture.start.play_all(fixture.opening), []
+    state, samples = fixture.start.play_all(fixture.opening), []
     for ply, (move, score, _, _) in enumerate(played.choices):
         value = math.nan if score is None else math.tanh(score / (2 * LOGIT_SCORE))
-        lessons.append(Lesson(state, move, watched.policies.get(ply, {}), value))
+        samples.append(Sample(state, move, recorder.policies.get(ply, {}), value))
         state = state.play(move)
-    return Taught(fixture, lessons, played.outcome)
+    return PlayedGame(fixture, samples, played.outcome)
 
 
-class _Watched(Bot):
+class _VisitRecorder(Bot):
     """A bot that counts its visits, with the policy that they gave at each ply."""
 
     def __init__(self, bot: Any) -> None:
