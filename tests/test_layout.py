@@ -4,7 +4,7 @@ from importlib import import_module
 
 import pytest
 
-from tests.imports import ROOT, imported_by
+from tests.imports import ROOT, imported_by, reached_from
 
 
 @pytest.mark.parametrize(
@@ -24,6 +24,12 @@ def test_a_package_imports_only_those_below_it(package, allowed):
     }
     assert "search" in used
     assert {name: file for name, file in used.items() if name not in allowed} == {}
+
+
+@pytest.mark.parametrize("folder", ["bench/jobs", "bench/selfplay"])
+def test_no_file_imports_one_that_imports_it(folder):
+    for file in (ROOT / folder).glob("*.py"):
+        assert not [other for other in imported_by(file) if file in reached_from(other)], file
 
 
 @pytest.mark.parametrize("package", ["bench", "search"])

@@ -1,8 +1,4 @@
-"""A pool on a Dask cluster.
-
-Each thread of a Dask worker hands its jobs to a process of its own, the same as a local
-worker. So threads do not share an interpreter lock, and a crash does not take Dask with it.
-"""
+"""A pool on a Dask cluster. bench/jobs/remote.py is the workers' end."""
 
 from __future__ import annotations
 
@@ -10,17 +6,18 @@ import logging
 import pickle
 import queue
 import re
-import threading
 import uuid
-from collections.abc import Generator, Iterable
+import warnings
+from collections.abc import Generator, Iterable, Iterator
 from concurrent.futures import CancelledError
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from time import monotonic
 from typing import Any
 
-from bench.jobs.pool import Pool, note_death
+from bench.jobs.base import Pool, note_death
+from bench.jobs.remote import end_processes, installation, play, require_same
 from bench.jobs.versions import release
-from bench.jobs.worker import Job, JobFailed, Result, Work, Worker, WorkerDied
+from bench.jobs.worker import Job, JobFailed, Result, Work, WorkerDied
 from search.arguments import how_to_install
 from search.errors import InputError, quoted
 
@@ -28,8 +25,6 @@ log = logging.getLogger("rexlab")
 
 CONNECT_SECONDS = 10
 POLL_SECONDS = 1.0
-IDLE_SECONDS = 15.0
-"""A process that gets no job for this long is ended, since its run may have been killed."""
 JOBS_PER_THREAD = 2
 _ADDRESS = re.compile(r"((tcp|tls)://)?(\[[\da-fA-F:.]+\]|[\w.-]+):(?P<port>\d{1,5})")
 
@@ -48,33 +43,40 @@ class ClusterPool(Pool):
         except ImportError:
             raise InputError(f"--scheduler needs Dask: {how_to_install('cluster')}") from None
         try:
-            self._client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+            with warnings.catch_warnings(record=True) as mismatches:
+                self._client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
         except (OSError, RuntimeError, TypeError):
             raise InputError(
                 f"no Dask scheduler answers at {address}: start one with `dask scheduler`"
             ) from None
         self._address, self._token = address, uuid.uuid4().hex
+        # The files as this process first saw them, which are those that its runs record.
+        self._wanted = installation()._replace(source=release()["source"])
         self._admitted: set[str] = set()
         try:
             self.size = self._threads = -1
             self._survey()
         except BaseException:
-            self._client.close()
+            self._disconnect()
             raise
+        for mismatch in mismatches:  # only now, so that a refusal stands alone
+            log.warning("Dask warns: %s", mismatch.message)
 
     def run(self, work: Work[Job, Result], jobs: Iterable[Job]) -> Generator[Result, None, None]:
         from distributed import KilledWorker
 
-        client, waiting = self._client, iter(jobs)
+        client, waiting, pickled_work = self._client, iter(jobs), pickle.dumps(work)
         # A task rather than scattered data, so that Dask can make it again if its holder is lost.
-        shared = client.submit(bytes, pickle.dumps(work), pure=False)
+        with self._asking():
+            shared = client.submit(bytes, pickled_work, pure=False)
         running: dict[Any, tuple[bytes, int]] = {}
         finished: queue.SimpleQueue[Any] = queue.SimpleQueue()
 
         def start(job: bytes, deaths: int = 0) -> None:
-            future = client.submit(play, self._token, release(), shared, job, pure=False)
-            running[future] = job, deaths
-            future.add_done_callback(finished.put)
+            with self._asking():
+                future = client.submit(play, self._token, self._wanted, shared, job, pure=False)
+                running[future] = job, deaths
+                future.add_done_callback(finished.put)
 
         try:
             while True:
@@ -96,11 +98,11 @@ class ClusterPool(Pool):
                     note_death(str(death) if isinstance(death, WorkerDied) else "was lost", deaths)
                     start(pickled, deaths + 1)
                     continue
-                except CancelledError:
-                    raise self._lost() from None
-                except (ImportError, AttributeError):  # how a worker without our code fails
-                    self._survey()
+                except (InputError, ChildProcessError, MemoryError):
                     raise
+                except Exception as error:
+                    self._survey()  # a worker without our code, or a lost scheduler, says why
+                    raise self._failed(error) from error
                 yield pickle.loads(result)
         finally:
             if running:
@@ -108,20 +110,33 @@ class ClusterPool(Pool):
 
     def close(self) -> None:
         self._end_processes([])
-        self._client.close()
+        self._disconnect()
+
+    def _disconnect(self) -> None:
+        # A client that is still trying to reach a lost scheduler logs a traceback as it closes.
+        dask_log = logging.getLogger("distributed.client")
+        level = dask_log.level
+        dask_log.setLevel(logging.CRITICAL)
+        try:
+            self._client.close()
+        finally:
+            dask_log.setLevel(level)
 
     def _survey(self) -> None:
         """Count the workers' threads, and check the version of each worker that is new."""
-        if self._client.status != "running":
-            raise self._lost()
-        try:
+        with self._asking():
             workers = self._client.nthreads()
             new = list(workers.keys() - self._admitted)
-            found = new and self._client.run(_release_probe(), workers=new, on_error="ignore")
-        except OSError:
-            raise self._lost() from None
-        for worker in found:
-            _require_same_release(worker, found[worker], release())
+            found = self._client.run(installation, workers=new, on_error="return") if new else {}
+        for worker, answer in found.items():
+            if isinstance(answer, OSError):  # it has just left
+                continue
+            if isinstance(answer, Exception):
+                raise InputError(
+                    f"the worker {worker} cannot run this version of rexlab: {answer}.\n"
+                    "Install the same version there, or stop that worker."
+                )
+            require_same(worker, answer, self._wanted)
             self._admitted.add(worker)
         threads = sum(workers.values())
         if self._threads and not threads:
@@ -129,94 +144,24 @@ class ClusterPool(Pool):
         self._threads, self.size, self._surveyed = threads, max(threads, 1), monotonic()
 
     def _end_processes(self, futures: list[Any]) -> None:
-        if self._client.status == "running":
-            with suppress(OSError, CancelledError):
-                self._client.cancel(futures)
-                self._client.run(_Seat.end_all, self._token, on_error="ignore")
+        with suppress(JobFailed), self._asking():
+            self._client.cancel(futures)
+            self._client.run(end_processes, self._token, on_error="ignore")
 
-    def _lost(self) -> JobFailed:
-        return JobFailed(f"the scheduler at {self._address} is gone: the same command resumes")
-
-
-def _release_probe() -> Any:
-    # A nested function travels as code, so it also runs on a worker that has no rexlab.
-    def probe() -> dict[str, str] | None:
+    @contextmanager
+    def _asking(self) -> Iterator[None]:
+        """Dask reports a lost scheduler by many kinds of exception, some of them bare."""
+        if self._client.status != "running":
+            raise self._failed()
         try:
-            from bench.jobs.versions import release
-        except ImportError:
-            return None
-        return release()
+            yield
+        except Exception as error:
+            raise self._failed(error) from error
 
-    return probe
-
-
-def _require_same_release(worker: str, theirs: dict[str, str] | None, ours: dict[str, str]) -> None:
-    # The files decide: a checkout and an installed copy of the same files play the same games.
-    if theirs is None or theirs["source"] != ours["source"]:
-        has = "no rexlab" if theirs is None else "rexlab {rexlab} ({source})".format(**theirs)
-        raise InputError(
-            f"the worker {worker} has {has}, but this is version {ours['rexlab']} "
-            f"({ours['source']}).\nInstall the same version there, or stop that worker."
+    def _failed(self, error: Exception | None = None) -> JobFailed:
+        if self._client.status != "running" or isinstance(error, OSError | CancelledError):
+            return JobFailed(f"the scheduler at {self._address} is gone: the same command resumes")
+        return JobFailed(
+            f"Dask failed at {self._address}: {type(error).__name__}: {error}\n"
+            "Check that the scheduler has the same versions of Python, Dask and rexlab as this."
         )
-
-
-def play(token: str, wanted: dict[str, str], work: bytes, job: bytes) -> bytes:
-    """The task that Dask runs. A worker may get one before it is surveyed, so it checks too."""
-    from distributed import get_worker
-
-    _require_same_release(get_worker().address, release(), wanted)
-    seat = _Seat.take(token)
-    try:
-        seat.worker.submit(work, pickle.loads(job))
-        result = pickle.dumps(seat.worker.result())
-    except BaseException:
-        seat.end()
-        raise
-    seat.leave()
-    return result
-
-
-class _Seat:
-    """A process on this Dask worker, which belongs to one pool."""
-
-    _lock = threading.Lock()
-    _all: set[_Seat] = set()  # noqa: RUF012
-
-    def __init__(self, token: str) -> None:
-        self.token, self.worker = token, Worker()
-        self.idle: threading.Timer | None = None
-
-    @classmethod
-    def take(cls, token: str) -> _Seat:
-        with cls._lock:
-            seat = next((s for s in cls._all if s.token == token and s.idle), None) or cls(token)
-            if seat.idle:
-                seat.idle.cancel()
-            seat.idle = None
-            cls._all.add(seat)
-            return seat
-
-    def leave(self) -> None:
-        with self._lock:
-            self.idle = threading.Timer(IDLE_SECONDS, self._expire)
-            self.idle.daemon = True
-            self.idle.start()
-
-    def end(self) -> None:
-        with self._lock:
-            self._all.discard(self)
-        self.worker.kill()
-
-    @classmethod
-    def end_all(cls, token: str) -> None:
-        with cls._lock:
-            for seat in [seat for seat in cls._all if seat.token == token]:
-                cls._all.discard(seat)
-                seat.worker.interrupt()
-
-    def _expire(self) -> None:
-        with self._lock:
-            if self.idle is not threading.current_thread():
-                return  # it was taken just in time
-            self._all.discard(self)
-        self.worker.kill()

@@ -1,48 +1,18 @@
-"""Workers that do jobs side by side, and whose death costs only time."""
+"""A pool of processes on this machine, and the choice between it and a cluster."""
 
 from __future__ import annotations
 
-import logging
-import os
 import pickle
-from abc import ABC, abstractmethod
 from collections.abc import Generator, Iterable
 from multiprocessing.connection import wait
-from typing import Any, Self
+from typing import Any
 
-from bench.jobs.worker import Job, JobFailed, Result, Work, Worker, WorkerDied
+from bench.jobs.base import Pool as Pool
+from bench.jobs.base import note_death
+from bench.jobs.worker import Job, Result, Work, Worker, WorkerDied
 from search.errors import InputError, within
 
-log = logging.getLogger("rexlab")
-
 MAX_WORKERS = 512
-MAX_DEATHS = 10
-"""A job that outlives this many workers is taken to be what kills them."""
-
-
-class Pool(ABC):
-    """Workers for one run at a time. A pool may serve many runs, and saves their start-up."""
-
-    size: int
-    """How many jobs run at once."""
-    job_seconds: float
-    """How long a job should take for the cost of sending it to vanish."""
-
-    @abstractmethod
-    def run(self, work: Work[Job, Result], jobs: Iterable[Job]) -> Generator[Result, None, None]:
-        """Yield each job's result once, as they finish. Jobs are drawn only as they are needed.
-
-        Close the generator to abandon the jobs that are running.
-        """
-
-    @abstractmethod
-    def close(self) -> None: ...
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.close()
 
 
 class LocalPool(Pool):
@@ -93,16 +63,11 @@ class LocalPool(Pool):
             self._idle.pop().kill()
 
 
-def note_death(how: str, earlier_deaths: int) -> None:
-    if earlier_deaths + 1 >= MAX_DEATHS:
-        raise JobFailed(f"{MAX_DEATHS} workers died on the same job; the last {how}")
-    log.warning("A worker %s. Its job is started again.", how)
-
-
 def usable_cores() -> int:
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
+    """The cores that this process may run on, within a container's CPU quota."""
+    from loky import cpu_count
+
+    return int(cpu_count())
 
 
 def make_pool(workers: int | None = None, scheduler: str | None = None) -> Pool:

@@ -7,17 +7,25 @@ from importlib import metadata
 from pathlib import Path
 
 PACKAGES = ("bench", "eeex", "jurassic", "search")
+ROOT = Path(__file__).parents[2]
 
 
 @cache
 def release() -> dict[str, str]:
     """The version of rexlab, and a digest of its files, which tells edited copies apart."""
-    root, digest = Path(__file__).parents[2], sha256()
-    for package in PACKAGES:
-        for path in sorted((root / package).rglob("*")):
-            if path.suffix in (".py", ".json") and not path.name.startswith("."):
+    return {"rexlab": _installed("rexlab"), "source": files_digest(*PACKAGES)}
+
+
+def files_digest(*folders: str) -> str:
+    """A digest of the code, weights and networks in some of our folders, as they are now."""
+    digest = sha256()
+    for folder in folders:
+        for path in sorted((ROOT / folder).rglob("[!.]*")):
+            if path.suffix in (".py", ".json"):  # git may have changed their line ends
                 digest.update(path.read_bytes().replace(b"\r\n", b"\n"))
-    return {"rexlab": _installed("rexlab"), "source": digest.hexdigest()[:12]}
+            elif path.suffix == ".nnue":
+                digest.update(path.read_bytes())
+    return digest.hexdigest()[:12]
 
 
 def versions() -> dict[str, str]:

@@ -50,7 +50,7 @@ class JobFailed(ChildProcessError):
 class Worker:
     """The owner's end of a worker. What the worker prints goes to standard error."""
 
-    def __init__(self) -> None:
+    def __init__(self, **environment: str) -> None:
         self.connection, theirs = Pipe()
         self._work: bytes | None = None
         with theirs:
@@ -59,7 +59,7 @@ class Worker:
                 pass_fds=[theirs.fileno()],
                 stdin=subprocess.DEVNULL,
                 stdout=2,
-                env=_ONE_THREAD | os.environ,
+                env=_ONE_THREAD | os.environ | environment,
             )
 
     def submit(self, work: bytes, job: Any) -> None:
@@ -126,6 +126,8 @@ def serve(descriptor: int) -> None:
                 reply: tuple[Exception | None, Any] = (None, message and work.do(message[1]))
             except (InputError, ChildProcessError) as error:
                 reply = (error, None)
+            except MemoryError as error:
+                reply = (MemoryError(str(error)), None)
             except Exception:
                 reply = (JobFailed(f"a worker failed:\n{traceback.format_exc().strip()}"), None)
             connection.send(reply)

@@ -31,6 +31,7 @@ pytest.importorskip("distributed")
 
 ROOT = Path(__file__).parents[3]
 LOOPBACK = ("--host", "127.0.0.1", "--dashboard-address", "127.0.0.1:0")
+MATCH = Tournament("chess", ["random", "random:name=b"], games=2)
 BOT = """
 import random
 
@@ -117,24 +118,64 @@ def test_a_study_and_self_play_on_a_cluster_give_what_local_ones_do(processes, p
     np.testing.assert_equal(*batches)
 
 
-def test_a_worker_of_another_version_is_refused_and_a_lost_scheduler_is_reported(
-    processes, refused, tmp_path
-):
-    cluster, other = Cluster(processes), tmp_path / "other"
+@pytest.fixture
+def other(tmp_path):
+    """Another copy of our files."""
     for package in PACKAGES:
-        shutil.copytree(ROOT / package, other / package)
-    with (other / "bench" / "games.py").open("a") as file:
-        file.write("# edited\n")
-    match, out = Tournament("chess", ["random", "random:name=b"]), tmp_path / "run"
+        shutil.copytree(ROOT / package, tmp_path / "other" / package)
+    return tmp_path / "other"
+
+
+def edit(file):
+    file.write_bytes(file.read_bytes() + b"# edited\n")
+
+
+def test_a_worker_with_other_files_is_refused_whenever_they_change(
+    processes, other, refused, tmp_path
+):
+    cluster, file, out = Cluster(processes), other / "bench" / "games.py", tmp_path / "run"
+    original = file.read_bytes()
+    edit(file)
     with make_pool(scheduler=cluster.address) as late:
-        worker = cluster.worker(path=other)
+        cluster.worker(path=other)
         with pytest.raises(InputError, match="Install the same version"):
-            run_tournament(match, out, late)
+            run_tournament(MATCH, out, late)
     assert not list(read_games(out))
-    message = refused("tournament", "chess", *match.bots, "--scheduler", cluster.address)
+    message = refused("tournament", "chess", *MATCH.bots, "--scheduler", cluster.address)
     assert "the worker tcp://127.0.0.1:" in message and "Install the same version" in message
 
-    worker.kill()
-    worker.wait()
-    with make_pool(scheduler=cluster.address) as orphan, pytest.raises(OSError, match="is gone"):
-        run_tournament(match, out, orphan, progress=lambda _: cluster.scheduler.kill())
+    file.write_bytes(original)
+    with make_pool(scheduler=cluster.address) as remote:
+        assert run_tournament(MATCH, out, remote).games == 2
+        edit(file)
+        with pytest.raises(InputError, match="has other rexlab files"):
+            run_tournament(replace(MATCH, games=4), out, remote)
+    assert len(list(read_games(out))) == 2
+    with pytest.raises(InputError, match="has other rexlab files"):
+        make_pool(scheduler=cluster.address)
+
+
+def test_a_worker_on_another_python_or_without_rexlab_is_refused(processes, other):
+    cluster, file = Cluster(processes), other / "bench" / "jobs" / "remote.py"
+    file.write_text(file.read_text().replace("*sys.version_info", "3, 99"))
+    file.rename(hidden := file.with_suffix(".hidden"))
+    cluster.worker(path=other)
+    cluster.wait_for(1)
+    with pytest.raises(InputError, match=r"the worker tcp:.* cannot run this version of rexlab"):
+        make_pool(scheduler=cluster.address)
+    hidden.rename(file)
+    with pytest.raises(InputError, match=r"the worker tcp:.* runs Python 3\.99"):
+        make_pool(scheduler=cluster.address)
+
+
+def test_a_lost_scheduler_is_reported_in_one_line_and_the_games_stay(processes, tmp_path):
+    cluster, file = Cluster(processes), tmp_path / "run" / "games.jsonl"
+    cluster.worker()
+    cluster.wait_for(1)
+    options = ("--games", 10**6, "--scheduler", cluster.address, "--out", "run")
+    run = processes.rexlab("tournament", "chess", *MATCH.bots, *options)
+    processes.until(lambda: (file.exists() and file.stat().st_size) or run.poll() is not None)
+    cluster.scheduler.kill()
+    (line,) = run.communicate(timeout=300)[1].splitlines()
+    assert run.returncode == 1 and f"the scheduler at {cluster.address} is gone" in line
+    assert list(read_games(file))
