@@ -3,10 +3,12 @@
 A command imports what it needs inside its function, so that `--help` never loads numba.
 """
 
+import errno
 import io
 import logging
 import os
 import sys
+from contextlib import redirect_stdout
 from typing import Any
 
 import typer
@@ -24,6 +26,9 @@ from bench.cli import (
     tournaments,
     viewing,
 )
+from bench.cli.output import STANDARD_OUTPUT, PrintableFormatter, PrintableOutput
+from bench.cli.signals import as_ctrl_c
+from bench.terminal.printable import printable
 from search.errors import InputError, unknown
 
 app = typer.Typer(
@@ -35,13 +40,29 @@ app = typer.Typer(
 )
 
 
-class _TakesNumbers(TyperCommand):
+class _Prints(TyperCommand):
+    """Names come from files and engines, so what a command prints loses its control characters."""
+
+    def invoke(self, ctx: Any) -> Any:
+        with redirect_stdout(PrintableOutput(sys.stdout)) as output:
+            result = super().invoke(ctx)
+            output.flush()
+        return result
+
+
+class _TakesNumbers(_Prints):
     """A negative number is an argument to refuse by its value, not an unknown option."""
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
         ctx.ignore_unknown_options = any(word[:1] == "-" and word[1:2].isdigit() for word in args)
         return super().parse_args(ctx, args)
 
+
+# `play` draws in colour and edits lines, so it cleans its own text.
+_CLASSES: dict[Any, type[TyperCommand]] = {
+    positions.perft: _TakesNumbers,
+    viewing.play: TyperCommand,
+}
 
 for _command in (
     study.study,
@@ -63,15 +84,25 @@ for _command in (
     profile.profile,
     throughput.throughput,
 ):
-    app.command(cls=_TakesNumbers if _command is positions.perft else None)(_command)
+    app.command(cls=_CLASSES.get(_command, _Prints))(_command)
 
 
 def main(arguments: list[str] | None = None) -> int:
-    """Run a command. The exit code is 2 for bad input, 1 for a failure and 130 after Ctrl-C."""
+    """Run a command. The exit code is 2 for bad input, 1 for a failure and 130 after Ctrl-C.
+
+    After another signal it is 128 plus the signal's number, as in a shell.
+    """
+    with as_ctrl_c() as signals:
+        code = _run(arguments)
+    return 128 + signals[0] if signals else code
+
+
+def _run(arguments: list[str] | None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):  # a name may not fit the terminal's encoding
         sys.stdout.reconfigure(errors="replace")
     log = logging.getLogger("rexlab")
     handler = logging.StreamHandler(sys.stderr)
+    handler.setFormatter(PrintableFormatter())
     log.addHandler(handler)
     try:
         log.setLevel(_log_level())
@@ -81,10 +112,15 @@ def main(arguments: list[str] | None = None) -> int:
     except (KeyboardInterrupt, typer.Abort):
         return 130
     except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        _drop_output()
         return 1
     except OSError as error:
-        return _fail(str(error), 1)
+        if error.filename == STANDARD_OUTPUT:
+            _drop_output()
+        return _fail(_describe(error), 1)
+    except MemoryError as error:
+        cause = f"out of memory: {error}" if str(error) else "out of memory"
+        return _fail(f"{cause}.\nUse fewer workers or a smaller input, or free some memory.", 1)
     except Exception as error:
         if not hasattr(error, "format_message"):  # the parser's own usage errors have this
             raise
@@ -101,6 +137,20 @@ def _log_level() -> int:
     return levels[name.lower()]
 
 
+def _drop_output() -> None:
+    """Python would try to write what is left again as it exits, and print that failure too."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def _describe(error: OSError) -> str:
+    if error.filename is None:
+        return str(error)
+    if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+        return f"cannot write {error.filename}: {error.strerror}. Make room, and run it again."
+    return f"{error.filename}: {error.strerror}"
+
+
 def _fail(message: str, code: int) -> int:
-    print(message if message.startswith("Usage:") else f"rexlab: {message}", file=sys.stderr)
+    message = message if message.startswith("Usage:") else f"rexlab: {message}"
+    print(printable(message), file=sys.stderr)
     return code

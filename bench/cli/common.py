@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from bench.terminal.printable import printable
 from search.arguments import MAX_SEED
 
 if TYPE_CHECKING:
@@ -56,7 +57,11 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[object]], text: i
 
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
     for column, title in enumerate(header):
-        table.add_column(Text(title), justify="left" if column < text else "right", overflow="fold")
+        justify: Any = "left" if column < text else "right"
+        table.add_column(Text(printable(title)), justify=justify, overflow="fold")
     for row in rows:
-        table.add_row(*(Text(str(cell)) for cell in row))
-    Console(width=None if sys.stdout.isatty() else 200).print(table)
+        table.add_row(*(Text(printable(str(cell))) for cell in row))
+    console = Console(width=None if sys.stdout.isatty() else 200, color_system=None)
+    with console.capture() as drawn:
+        console.print(table)
+    print(drawn.get(), end="")

@@ -11,6 +11,7 @@ from typing import IO, TYPE_CHECKING
 from rich.console import Console
 from rich.text import Text
 
+from bench.terminal.printable import printable
 from search.board import SIDE_NAMES
 
 if TYPE_CHECKING:
@@ -91,4 +92,5 @@ class Screen:
             self.say(note)
 
     def _writable(self, text: str) -> str:
-        return text.encode(self.console.encoding, "replace").decode(self.console.encoding)
+        encoding = self.console.encoding
+        return printable(text).encode(encoding, "replace").decode(encoding)
