@@ -3,18 +3,11 @@
 import os
 import shutil
 
+from bench.formats.variants import VARIANTS
+
 # Debian installs chess programs here, and leaves these folders off most users' PATH.
 GAME_FOLDERS = ("/usr/games", "/usr/local/games")
-# What Fairy-Stockfish and chess GUIs call our mutated games.
-UCI_VARIANTS = {
-    "3check": "chess+three-check",
-    "antichess": "chess+losing",
-    "atomic": "chess+atomic",
-    "extinction": "chess+extinction",
-    "kingofthehill": "chess+king-of-the-hill",
-    "nocastle": "chess+no-castling",
-    "torpedo": "chess+torpedo",
-}
+UCI_VARIANTS = {variant.uci: variant.spec for variant in VARIANTS}
 
 
 def find_program(name: str) -> str | None:

@@ -1,13 +1,13 @@
 """Chess and EEEX as people see them."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 
 import chess
 
 from eeex import shapes
 from eeex.geometry import CELLS, cell_of, square_of
 from eeex.notation.line import FIRE
+from eeex.notation.san import read_san
 from eeex.peer_boards import board_type
 from eeex.record import PASS
 from search.display import ink
@@ -36,6 +36,14 @@ class _FamilyPresenter(Presenter):
     def path(self, state: State, move: str) -> tuple[int, ...]:
         return () if self.game.read_move(state._packed, move) & PASS else super().path(state, move)
 
+    def read(self, state: State, text: str) -> str:
+        try:
+            return state.spell(text)
+        except InputError:
+            if (move := read_san(state, text.strip())) is None:
+                raise
+        return self.game.write_move(state._packed, move)
+
     def deed(self, side: int, path: Sequence[int], before: Scene, after: Scene) -> Deed:
         deed = super().deed(side, path, before, after)
         if path:
@@ -54,17 +62,8 @@ class ChessPresenter(_FamilyPresenter):
         return ink.silhouette(shapes.CHESS[piece.letter], piece.side)
 
     def label(self, state: State, move: str) -> str:
-        board = board_type(self.game.spec.split("+")[1:])
+        board = board_type([name for name in self.game.spec.split("+")[1:] if name != "pass"])
         return board(state.position).san(chess.Move.from_uci(move)) if board else move
-
-    def read(self, state: State, text: str) -> str:
-        try:
-            return state.spell(text)
-        except InputError:
-            with suppress(ValueError):
-                board = (board_type(self.game.spec.split("+")[1:]) or chess.Board)(state.position)
-                return state.spell(board.parse_san(text).uci())
-            raise
 
 
 class EeexPresenter(_FamilyPresenter):

@@ -12,7 +12,7 @@ from search.arguments import MAX_SEED
 
 def view(
     file: Annotated[
-        str, typer.Argument(metavar="FILE", help="A run's folder, its games.jsonl, or a PGN file.")
+        str, typer.Argument(metavar="FILE", help="A run's folder, a file of its games, or PGN.")
     ],
     out: Annotated[str, typer.Option(metavar="PAGE", help="The .html file to write.")],
     index: Annotated[

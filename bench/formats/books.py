@@ -12,12 +12,11 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-import chess
-
+from bench.formats.notation import NULL_MOVES, PASS, NotationReader, split_line, with_passing
 from bench.formats.opening import Opening
 from bench.formats.pgn import PgnGame, read_pgn
-from bench.formats.text import Lines, line_error, read_lines, require_file
-from search.errors import InputError, quoted
+from bench.formats.text import COMMENTS, Lines, line_error, read_lines, require_file
+from search.errors import InputError
 
 if TYPE_CHECKING:
     from search.game import Game
@@ -27,9 +26,7 @@ log = logging.getLogger("rexlab")
 
 ALWAYS_CHECKED = 2000
 """A book up to this size is checked whole, however few of its openings are played."""
-_COMMENTS = ("#", "//", ";", "%")
-_OPCODE = re.compile(r"[A-Za-z]\w+")
-_EN_PASSANT = re.compile(r"-|[a-h][1-8]")
+_PGN = re.compile(r"[\[{]|1\s*\.(\s|\w|\.|$)|1\s+\w")
 
 
 def read_book(
@@ -62,28 +59,12 @@ def read_book(
 def _entries(path: Path) -> Iterator[PgnGame | tuple[int, str]]:
     lines = read_lines(path)
     for first in lines:
-        if first[1] and not first[1].startswith(_COMMENTS):
+        if first[1] and not first[1].startswith(COMMENTS):
             rest: Lines = chain([first], lines)
-            if re.match(r"[\[{]|1\s?\.(\s|\w)", first[1]):
+            if _PGN.match(first[1]):
                 yield from read_pgn(path, rest)
             else:
-                yield from (item for item in rest if item[1] and not item[1].startswith(_COMMENTS))
-
-
-def split_line(text: str) -> tuple[str | None, list[str]]:
-    """A line's position, if it has one, and its moves. EPD's operations are dropped."""
-    words = re.split(r";|\s#", text.strip('"'), maxsplit=1)[0].rstrip(",").split()
-    while words and words[0].lower() in ("position", "fen", "startpos", "moves"):
-        del words[0]
-    if len(words) < 2 or words[1].lower() not in ("w", "b"):
-        is_position = bool(words) and any(mark in words[0] for mark in "/*")
-        return (" ".join(words), []) if is_position else (None, words)
-    end = next((i for i in range(4, len(words)) if _OPCODE.fullmatch(words[i])), len(words))
-    fields, rest = words[:end], words[end:]
-    if len(fields) == 4 and _EN_PASSANT.fullmatch(fields[3]):
-        counters = dict(re.findall(r"\b(hmvc|fmvn)\s+(\d+)", re.sub(r'"[^"]*"', "", text)))
-        fields += [counters.get("hmvc", "0"), counters.get("fmvn", "1")]
-    return " ".join(fields), rest[1:] if rest[:1] == ["moves"] else []
+                yield from (item for item in rest if item[1] and not item[1].startswith(COMMENTS))
 
 
 class _Reader:
@@ -92,56 +73,34 @@ class _Reader:
     def __init__(self, path: Path, game: Game, seed: int, plies: int | None) -> None:
         self.path, self.game, self.plies = path, game, plies
         self.usual_start = game.start_position(seed)
+        self.notation = NotationReader(path)
 
     def opening(self, entry: PgnGame | tuple[int, str]) -> Opening:
         if isinstance(entry, PgnGame):
             line, moves = entry.fen_line or entry.line, entry.moves()
-            position = split_line(entry.tags.get("fen", ""))[0] or entry.tags.get("fen")
+            position = entry.tags.get("fen")
         else:
             line, text = entry
             position, words = split_line(text)
             moves = [(line, word) for word in words]
         moves = moves[: self.plies]
-        start = state = self._parse(line, position or self.usual_start)
+        start = state = self.notation.position(self.game, line, position or self.usual_start)
         played: list[str] = []
-        board = _chess_board(position or self.usual_start, not position) if moves else None
         for line, word in moves:
-            move = word
-            if board is not None:
-                try:
-                    move = board.push_san(word).uci()
-                except ValueError:
-                    board = None  # the game's own notation, or a fault for the game to name
-            try:
-                move = state.spell(move)
-            except InputError as error:
-                if board is not None and not board.peek():
-                    # A stored game cannot hold a null move, so the opening starts after it.
-                    start = state = self._parse(line, board.fen())
-                    played = []
-                    continue
-                cause = (
-                    error if state.outcome else f"illegal move {quoted(word)} in {state.position}"
-                )
-                raise line_error(self.path, line, cause) from None
-            state = state.play(move)
-            played.append(move)
+            if word in NULL_MOVES and PASS not in state.moves:
+                # A stored game cannot hold a null move, so the opening starts after it.
+                start = state = self._after_null_move(state, line, word)
+                played = []
+            else:
+                played.append(self.notation.move(state, line, word))
+                state = state.play(played[-1])
         if state.outcome:
             hint = ": remove it, or cut it with --opening-plies" if moves else ": remove it"
             cause = f"this opening is already over, {state.outcome}{hint}"
             raise line_error(self.path, line, cause)
         return Opening(start.position, tuple(played))
 
-    def _parse(self, line: int, position: str) -> State:
-        try:
-            return self.game.parse(position)
-        except InputError as error:
-            raise line_error(self.path, line, error) from None
-
-
-def _chess_board(position: str, is_usual_start: bool) -> chess.Board | None:
-    """A board on which to turn SAN into UCI moves, which every game of chess's family reads."""
-    try:
-        return chess.Board(position)
-    except ValueError:
-        return chess.Board() if is_usual_start else None
+    def _after_null_move(self, state: State, line: int, word: str) -> State:
+        passing = with_passing(self.game).parse(state.position)
+        passed = passing.play(self.notation.move(passing, line, word))
+        return self.notation.position(self.game, line, passed.position)

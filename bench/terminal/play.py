@@ -9,12 +9,12 @@ from contextlib import suppress
 from typing import IO
 
 from bench.bots import make_bot
+from bench.formats.pgn_export import pgn
 from bench.formats.text import require_output
 from bench.games import make_game
 from bench.jobs.folder import atomic_file
 from bench.terminal.screen import Screen
 from bench.terminal.sitting import Sitting
-from bench.tournament.export import pgn
 from bench.tournament.records import GameRecord
 from bench.viewer.pgn import UNFINISHED
 from search.display.presenter import presenter_of

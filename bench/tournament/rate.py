@@ -8,16 +8,19 @@ from collections import defaultdict, deque
 from collections.abc import Hashable, Iterable
 from pathlib import Path
 
-from bench.formats.pgn import RESULTS, PgnGame, read_pgn
-from bench.formats.text import line_error, read_lines, require_file
-from bench.jobs.folder import RUN_FILE, read_run
+from bench.formats.pgn import PgnGame, read_pgn
+from bench.formats.stored import find_games, is_selfplay, is_stored_run
+from bench.formats.text import line_error, read_lines
+from bench.jobs.folder import read_run
 from bench.stats.sprt import Sprt
 from bench.stats.tally import Results, Scored, Tally, fingerprint
-from bench.tournament.records import games_file, read_games
-from search.errors import InputError
+from bench.tournament.records import read_games
+from search.errors import InputError, quoted
 
 log = logging.getLogger("rexlab")
 
+MAX_WAITING = 1_000_000
+LISTED_GAMES = 10
 _FORFEITS = {
     "time forfeit": "time forfeit",
     "illegal move": "illegal move",
@@ -37,14 +40,15 @@ def rate(
     `seconds` is the time that the stored games took. A single run keeps its own SPRT.
     """
     names = [files] if isinstance(files, str | os.PathLike) else files
-    paths = [games_file(name) if os.path.isdir(name) else require_file(name) for name in names]
-    paths = [games_file(path.parent) if path.name == RUN_FILE else path for path in paths]
+    paths = list(map(find_games, names))
+    for path in filter(is_selfplay, paths):
+        raise InputError(f"{path} holds one bot's self-play, which rates nobody: use a tournament")
     if len({path.resolve() for path in paths}) < len(paths):
         raise InputError("a file is given twice, which would count its games twice")
     tally, seconds, games = Tally(), 0.0, set()
     for path in paths:
         if not is_stored_run(path):
-            _add_pgn(tally, path)
+            games |= _add_pgn(tally, path)
             continue
         run = read_run(path.parent) or {}
         tally.enter(*run.get("names", ()))
@@ -57,24 +61,23 @@ def rate(
             seconds += record.duration
             games.add(record.game)
     if len(games) > 1:
-        log.warning("These runs are of different games: %s.", ", ".join(sorted(games)))
+        log.warning("These runs are of different games: %s.", ", ".join(map(quoted, sorted(games))))
     return tally.results(seconds, anchor, sprt)
 
 
-def is_stored_run(path: Path) -> bool:
-    with path.open("rb") as file:
-        return path.suffix == ".jsonl" or b'{"' in file.read(5)
-
-
-def _add_pgn(tally: Tally, path: Path) -> None:
+def _add_pgn(tally: Tally, path: Path) -> set[str]:
     """Two games are a pair if the same players swap colours on the same opening.
 
     Games of one round are paired first. Those left over are paired in the order of the file.
+    This returns the specs of the games that were counted.
     """
     waiting: dict[Hashable, deque[tuple[int, Scored]]] = defaultdict(deque)
+    unpaired = 0
 
     def offer(key: tuple[Hashable, ...], line: int, game: Scored) -> None:
+        nonlocal unpaired
         partner_key = (*key, game.black, game.white)
+        unpaired += -1 if partner_key in waiting else 1
         if partner_key not in waiting:
             waiting[*key, game.white, game.black].append((line, game))
             return
@@ -82,12 +85,16 @@ def _add_pgn(tally: Tally, path: Path) -> None:
         if not waiting[partner_key]:
             del waiting[partner_key]
 
-    skipped = 0
+    skipped, specs = 0, set[str]()
     for game in read_pgn(path, read_lines(path)):
         if scored := _score(path, game):
             tally.enter(scored.white, scored.black)
-            opening = hash((game.tags.get("fen"), *game.book_moves()))
+            specs.update([game.spec] * (len(specs) < LISTED_GAMES))
+            opening = hash((game.spec, game.tags.get("fen"), *game.book_moves()))
             offer((opening, game.tags.get("round", "").partition(".")[0]), game.line, scored)
+            if unpaired > MAX_WAITING:
+                cause = f"over {MAX_WAITING:,} games have no partner so far: split the file"
+                raise line_error(path, game.line, cause)
         else:
             skipped += 1
     left = sorted((line, key[0], game) for key, games in waiting.items() for line, game in games)  # type: ignore[index]
@@ -99,23 +106,20 @@ def _add_pgn(tally: Tally, path: Path) -> None:
             tally.add_single(scored)
     if skipped:
         log.warning("%s: %d games without a result or two players are left out.", path, skipped)
+    return specs
 
 
 def _score(path: Path, game: PgnGame) -> Scored | None:
     if not game.tags:
         raise line_error(path, game.line, "expected a game's PGN tags, or a stored run")
-    white, black = (game.tags.get(side, "").strip() for side in ("white", "black"))
-    tagged, closing = (
-        RESULTS.get(game.tags.get("result", "").strip()),
-        RESULTS.get(game.ending or ""),
-    )
-    if tagged and closing and tagged != closing:
+    white, black = game.players
+    if (result := game.result) and game.ending not in (None, "*", result):
         raise line_error(
-            path, game.line, f"the Result tag is {tagged}, but the moves end {closing}"
+            path, game.line, f"the Result tag is {result}, but the moves end {game.ending}"
         )
-    if not (result := tagged or closing) or {white, black} & {"", "?"} or white == black:
+    if not result or "?" in (white, black) or white == black:
         return None
-    moves = [move for _, move in game.moves()]
+    moves = game.words()
     # Files of bare results have no moves to compare.
     start = game.tags.get("fen", "") if moves else f"{path} {game.line}"
     forfeit = _FORFEITS.get(game.tags.get("termination", "").lower())

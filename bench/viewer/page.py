@@ -6,10 +6,10 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
-from bench.formats.text import require_file, require_output
+from bench.formats.stored import find_games
+from bench.formats.text import require_output
 from bench.games import make_game
 from bench.jobs.folder import RUN_FILE, atomic_file
-from bench.tournament.records import games_file
 from bench.viewer.embed import TEMPLATES, viewer_html
 from bench.viewer.selection import DEFAULT_LIMIT, Selection
 
@@ -35,7 +35,7 @@ def view(
     game: str | None = None,
     title: str | None = None,
 ) -> Page:
-    """Write a page that replays a run's folder, its games.jsonl or a PGN file.
+    """Write a page that replays a tournament's or self-play's folder, a file of one, or PGN.
 
     It holds the first `limit` games that have the `index` (such as "7,20-29"), `player` and
     `result`. `game` replaces the game that the file names.
@@ -43,7 +43,7 @@ def view(
     selection = Selection(index, player, result, limit)
     given, path = Path(os.path.expanduser(file)), require_output(out, ".html", ".htm")
     given = given.parent if given.name == RUN_FILE else given
-    source = games_file(given) if os.path.isdir(given) else require_file(given)
+    source = find_games(given)
     records, total, holds = selection.read(source, game and make_game(game).spec)
     specs = ", ".join(dict.fromkeys(record.game for record in records))
     html = TEMPLATES.get_template("page.html").render(

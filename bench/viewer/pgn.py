@@ -3,25 +3,16 @@
 from __future__ import annotations
 
 import re
-from itertools import accumulate
-from pathlib import Path
 
-from bench.formats.pgn import RESULTS, PgnGame, split_moves
+from bench.formats.notation import NULL_MOVES, NotationReader, with_passing
+from bench.formats.pgn import PgnGame
 from bench.formats.text import line_error
-from bench.games import CONTROL, make_game
+from bench.games import make_game
 from bench.tournament.records import GameRecord
 from search.bot import WIN_SCORE
-from search.display.presenter import presenter_of
-from search.errors import InputError, quoted
+from search.errors import InputError
 
 UNFINISHED = "*"
-# Variant tags as other programs write them, without their spaces and hyphens.
-_VARIANTS = dict.fromkeys(("", "standard", "normal", "fromposition"), CONTROL) | {
-    "antichess": f"{CONTROL}+losing",
-    "atomic": f"{CONTROL}+atomic",
-    "kingofthehill": f"{CONTROL}+king-of-the-hill",
-    "threecheck": f"{CONTROL}+three-check",
-}
 _SCORE = r"([-+]?)(?:(\d{1,6}\.\d+)|M(\d{1,3}))"
 _RUNNER_COMMENT = re.compile(rf"\s*{_SCORE}(?:/(\d{{1,4}}))?(?![\w.])")
 _EVAL_COMMENT = re.compile(r"\[%eval\s+(#?)([-+]?\d{1,6}(?:\.\d+)?)(?:,(\d{1,4}))?")
@@ -29,43 +20,29 @@ _SECONDS = re.compile(r"(?<!\S)(\d{1,6}(?:\.\d+)?)s\b")
 _NODES = re.compile(r"(?<!\S)(\d{1,18})n\b")
 
 
-def players(game: PgnGame) -> tuple[str, str]:
-    return game.tags.get("white", "").strip() or "?", game.tags.get("black", "").strip() or "?"
-
-
-def result(game: PgnGame) -> str:
-    tagged = RESULTS.get(game.tags.get("result", "").strip())
-    return tagged or RESULTS.get(game.ending or "", UNFINISHED)
-
-
-def variant(game: PgnGame) -> str:
-    tag = game.tags.get("variant", "").strip()
-    return _VARIANTS.get(re.sub("[ -]", "", tag.lower()), tag)
-
-
-def to_record(path: Path, game: PgnGame, index: int, spec: str) -> GameRecord:
-    line = game.line
+def to_record(notation: NotationReader, game: PgnGame, index: int, spec: str) -> GameRecord:
     try:
         rules = make_game(spec)
-        presenter, line = presenter_of(rules), game.fen_line or line
-        start = state = rules.parse(game.tags.get("fen") or rules.start_position(0))
     except InputError as error:
-        raise line_error(path, line, error) from None
+        hint = "To replay it by other rules, give --game."
+        raise line_error(game.path, game.line, f"{error}\n{hint}") from None
+    words = game.moves()
+    if any(word in NULL_MOVES for _, word in words):
+        rules = with_passing(rules)
+    position = game.tags.get("fen") or rules.start_position(0)
+    start = state = notation.position(rules, game.fen_line or game.line, position)
     moves, sides = [], []
-    for line, word in game.moves():
+    for line, word in words:
         state = state.play_on()
-        try:
-            moves.append(presenter.read(state, word))
-        except InputError as error:
-            cause = error if state.outcome else f"illegal move {quoted(word)} in {state.position}"
-            raise line_error(path, line, cause) from None
+        moves.append(notation.move(state, line, word))
         sides.append(state.side)
         state = state.play(moves[-1])
-    comments = _comments(game, len(moves))
+    comments = game.comments()
     scores = [_score(comment, side) for comment, side in zip(comments, sides, strict=True)]
     ended = state.outcome.reason if state.outcome else game.tags.get("termination", "")
     return GameRecord(
-        *(index, index // 2, spec, *players(game), start.position, moves, result(game)),
+        *(index, index // 2, rules.spec, *game.players, start.position, moves),
+        result=game.result or UNFINISHED,
         reason=game.tags.get("reason", ended),
         opening_plies=len(game.book_moves()),
         scores=[score for score, _ in scores],
@@ -75,16 +52,6 @@ def to_record(path: Path, game: PgnGame, index: int, spec: str) -> GameRecord:
             float(found[1]) if (found := _SECONDS.search(text)) else None for text in comments
         ],
     )
-
-
-def _comments(game: PgnGame, plies: int) -> list[str]:
-    """What is said after each move."""
-    played = [0, *accumulate(len(split_moves([piece])) for piece in game.text)]
-    comments = [""] * plies
-    for pieces, text in game.comments:
-        if 0 < played[pieces] <= plies:
-            comments[played[pieces] - 1] += f"{text} "
-    return comments
 
 
 def _score(comment: str, side: int) -> tuple[int | None, int | None]:

@@ -6,19 +6,21 @@ import heapq
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import groupby
+from itertools import accumulate, groupby
 from pathlib import Path
 from typing import NamedTuple
 
+from bench.formats.notation import NotationReader
 from bench.formats.pgn import RESULTS, PgnGame, read_pgn
+from bench.formats.stored import is_stored_run, stored_games
 from bench.formats.text import line_error, read_lines
-from bench.tournament.rate import is_stored_run
-from bench.tournament.records import GameRecord, read_games
+from bench.tournament.records import GameRecord
 from bench.viewer import pgn
 from search.errors import InputError, quoted, unknown, within
 
 DEFAULT_LIMIT = 100
 MAX_LIMIT = 1000
+MAX_PAGE_PLIES = 1_000_000
 LISTED_RANGES = 12
 _RANGE = re.compile(r"(\d{1,12})(?:(-)(\d{1,12})?)?")
 
@@ -56,24 +58,37 @@ class Selection:
     def read(self, path: Path, spec: str | None = None) -> Selected:
         """`spec` replaces the game that the file names."""
         ranges = _read_ranges(self.index or "0-")
-        total, matches, names = 0, 0, dict[str, None]()
+        total, matches, forfeits, names = 0, 0, 0, dict[str, None]()
+        notation = NotationReader(path)
 
         def matching() -> Iterator[_Entry]:
-            nonlocal total, matches
+            nonlocal total, matches, forfeits
             for entry in _entries(path):
                 total += 1
                 names.update(dict.fromkeys(entry.players if len(names) < 20 else ()))
-                if any(entry.number in span for span in ranges) and self._admits(entry):
+                if not (any(entry.number in span for span in ranges) and self._admits(entry)):
+                    continue
+                if isinstance(entry.source, PgnGame) and entry.source.unplayed:
+                    cause = f"game {entry.number} was forfeited before any move, and is left out"
+                    notation.warn(entry.source.line, cause)
+                    forfeits += 1
+                else:
                     matches += 1
                     yield entry
 
         held = heapq.nsmallest(self.limit, matching(), key=lambda entry: entry.number)
         if not total:
             raise InputError(f"{path} holds no game")
+        if forfeits and not held:
+            raise InputError(f"{path}: the chosen games were forfeited, and have no move to show")
         if not held:
             hint = f". Players include: {', '.join(map(quoted, names))}" if self.player else ""
             raise InputError(f"none of the {total:,} games in {path} has {self._wanted()}{hint}")
-        records = [_record(path, entry, spec) for entry in held]
+        if any(plies > MAX_PAGE_PLIES for plies in accumulate(map(_plies, held))):
+            raise InputError(
+                f"{path}: a page holds at most {MAX_PAGE_PLIES:,} plies: lower the --limit"
+            )
+        records = [_record(notation, entry, spec) for entry in held]
         return Selected(records, total, self._sentence(records, matches, total))
 
     def _admits(self, entry: _Entry) -> bool:
@@ -99,16 +114,20 @@ class Selection:
 
 def _entries(path: Path) -> Iterator[_Entry]:
     if is_stored_run(path):
-        for record in read_games(path):
+        for record in stored_games(path):
             sides = record.white, record.black
             yield _Entry(record.index, sides, record.result, record.game, record)
     else:
         for index, game in enumerate(read_pgn(path, read_lines(path))):
-            yield _Entry(index, pgn.players(game), pgn.result(game), pgn.variant(game), game)
+            yield _Entry(index, game.players, game.result or pgn.UNFINISHED, game.spec, game)
 
 
-def _record(path: Path, entry: _Entry, spec: str | None) -> GameRecord:
-    source = entry.source
+def _plies(entry: _Entry) -> int:
+    return len(entry.source.words() if isinstance(entry.source, PgnGame) else entry.source.moves)
+
+
+def _record(notation: NotationReader, entry: _Entry, spec: str | None) -> GameRecord:
+    path, source = notation.path, entry.source
     # Making such a game runs the file, which a stranger's PGN must not bring about.
     if spec is None and ".py" in entry.spec.lower():
         cause = f"the game {quoted(entry.spec)} runs a Python file: give it as --game to allow that"
@@ -116,7 +135,7 @@ def _record(path: Path, entry: _Entry, spec: str | None) -> GameRecord:
             raise line_error(path, source.line, cause)
         raise InputError(f"{path}: {cause}")
     if isinstance(source, PgnGame):
-        return pgn.to_record(path, source, entry.number, spec or entry.spec)
+        return pgn.to_record(notation, source, entry.number, spec or entry.spec)
     return replace(source, game=spec or entry.spec)
 
 

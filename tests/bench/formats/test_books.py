@@ -146,3 +146,37 @@ def test_real_books_and_games_read_as_python_chess_reads_them(shared):
                 boards = [g.end().board() for g in iter(lambda: chess.pgn.read_game(file), None)]
         ends = [game.parse(start).play_all(moves) for start, moves in read_book(path, game, 9999)]
         assert [chess.Board(end.position).fen() for end in ends] == [b.fen() for b in boards]
+
+
+@pytest.mark.parametrize("game", ["chess+losing", "eeex-fixed+losing"])
+@pytest.mark.parametrize("tag", ['[Variant "Antichess"]\n', ""])
+def test_a_variants_book_is_read_by_its_rules(read, game, tag):
+    """The queen on d2 gives no check, so White need not answer it."""
+    (opening,) = read(f"{tag}1. e3 b5 2. Bxb5 Nc6 3. Bxc6 dxc6 4. Qh5 Qxd2 5. Qxh7 *", game)
+    start = make_game(game).start()
+    moves = "e2e3 b7b5 f1b5 b8c6 b5c6 d7c6 d1h5 d8d2 h5h7"
+    assert start.play_all(opening.moves) == start.play_all(moves)
+
+
+def test_move_numbers_need_no_dots(read):
+    assert read("1 e4 e5 2 Nf3\n1 d4 d5") == PGN_OPENINGS
+
+
+def test_an_opening_starts_after_a_null_move_unless_the_game_can_pass(read):
+    board = chess.Board()
+    for move in ("e4", "--"):
+        board.push_san(move)
+    assert read("1. e4 Z0 2. d4") == [Opening(board.fen(), ("d2d4",))]
+    assert read("1. e4 Z0 2. d4", "chess+pass") == [Opening(START, ("e2e4", "0000", "d2d4"))]
+
+
+def test_stale_rights_are_dropped_with_a_few_warnings(read, caplog):
+    assert read((ENDING.replace("- -", "K e3") + "\n") * 50) == [Opening(ENDING)] * 50
+    assert "book, line 1: the castling right K is dropped" in caplog.text
+    assert len(caplog.records) == 6
+
+
+def test_a_three_check_book_may_count_as_lichess_does(read):
+    text = "4k3/8/8/8/8/8/8/R3K3 w - - {}\n".format
+    book = read(text("0 1 +2+0") + text("1+3 bm Ra8+;"), "chess+three-check")
+    assert book == [Opening(text("1+3 0 1").strip())] * 2

@@ -109,3 +109,24 @@ def test_games_are_read_as_a_stream(tmp_path, name):
             tracemalloc.stop()
 
     assert peak(100) + 40 * 2000 > peak(2000)  # each game leaves only its fingerprint
+
+
+def test_a_file_of_tags_alone_counts_every_game(pgn):
+    played = [("a", "b", "1-0"), ("b", "a", "½–½"), ("a", "b", "0-1"), ("b", "a", "0-1")]
+    tags = '[White "{}"]\n[Black "{}"]\n[Result "{}"]\n'.format
+    (match,) = rate(pgn(*(tags(*each) for each in played))).pairs
+    assert (match.first, match.wins, match.draws, match.losses) == ("a", 2, 1, 1)
+
+
+def test_a_game_that_was_forfeited_unplayed_is_left_out(pgn, caplog):
+    file = pgn(game("a", "b", "½–½"), game("b", "a", "0-0", ""), game("b", "a", "+/-", ""))
+    assert (rate(file).games, rate(file).pairs[0].draws) == (1, 1)
+    assert "2 games without a result" in caplog.text
+
+
+def test_only_games_of_one_variant_are_a_pair_whatever_it_is_called(pgn, caplog):
+    first = game("a", "b", "1-0", Variant="3check")
+    assert rate(pgn(first, game("b", "a", "1-0", Variant="Three-check"))).unpaired == 0
+    assert not caplog.text
+    assert rate(pgn(first, game("b", "a", "1-0"))).unpaired == 2
+    assert "different games: 'chess', 'chess+three-check'" in caplog.text

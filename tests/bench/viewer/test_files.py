@@ -165,3 +165,45 @@ def test_a_file_of_games_cannot_run_python_unasked(pgn, refused, page, tmp_path,
     assert not (tmp_path / "ran").exists()
     assert "exactly one Mutator" in refused("view", path, "--out", page, "--game", "chess+rule.py")
     assert (tmp_path / "ran").exists()
+
+
+def test_null_moves_replay_as_passes(pgn, rexlab, page, held):
+    rexlab("view", pgn("1. e4 -- 2. Nf3 Nc6 3. Z0 e5 *"), "--out", page)
+    (game,) = held(page)
+    assert [f["label"] for f in game["frames"][1:]] == ["e4", "--", "Nf3", "Nc6", "--", "e5"]
+    assert game["game"] == "chess+pass"
+
+
+def test_a_double_forfeit_is_left_out_with_a_warning(pgn, rexlab, refused, page, caplog):
+    forfeit = '\n[White "B"]\n[Result "0-0"]\n\n0-0\n\n'
+    assert rexlab("view", pgn(FOOLS_MATE + forfeit + FOOLS_MATE), "--out", page)["indices"] == [
+        0,
+        2,
+    ]
+    assert "line 6: game 1 was forfeited" in caplog.text
+    assert "no move to show" in refused("view", pgn(forfeit), "--out", page)
+
+
+def test_a_stale_castling_right_is_dropped_with_a_warning(pgn, rexlab, page, held, caplog):
+    rexlab("view", pgn('[FEN "4k3/8/8/8/8/8/8/R3K3 w KQ - 0 1"]\n1. O-O-O *'), "--out", page)
+    assert held(page)[0]["start"] == "4k3/8/8/8/8/8/8/R3K3 w Q - 0 1"
+    assert "line 1: the castling right K is dropped" in caplog.text
+
+
+def test_lichess_counts_the_checks_that_were_given(pgn, rexlab, page, held):
+    tags = '[Variant "3check"]\n[FEN "3k4/8/8/8/8/8/8/K6R w - - 0 1 +2+0"]\n'
+    rexlab("view", pgn(tags + "1. Rh8+ 1-0"), "--out", page)
+    assert held(page)[0]["reason"] == "three-check"
+
+
+def test_a_stored_game_that_went_past_a_draw_by_material_replays(stored, save, rexlab, page, held):
+    record = stored("chess+losing", "f1g2 a5b4", "8/8/8/b7/8/8/8/5B2 w - - 0 1")
+    rexlab("export", save([record]), "--out", page.with_suffix(".pgn"))
+    for file in (save([record]), page.with_suffix(".pgn")):
+        rexlab("view", file, "--out", page)
+        assert [frame["label"] for frame in held(page)[0]["frames"][1:]] == ["Bg2", "Bb4"]
+
+
+def test_a_page_holds_a_limited_number_of_plies(pgn, refused, page):
+    long_game = '[White "A"]\n' + "Nf3 Nf6 Ng1 Ng8\n" * 25_000
+    assert "at most 1,000,000 plies" in refused("view", pgn(long_game * 11), "--out", page)

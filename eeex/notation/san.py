@@ -1,0 +1,62 @@
+"""Standard algebraic notation, matched against a game's own moves whatever its mutators."""
+
+import re
+
+import chess
+
+from eeex.notation import fen
+from eeex.notation.setup import unpack
+from eeex.record import KING, PASS, PAWN
+from search.board import SQUARE_NAMES, SQUARES
+from search.kernel.codes import DETAIL_SHIFT, IDENTITY, PIECE_SHIFT, TARGET_SHIFT
+from search.state import State
+
+_MARKS = "+#±∓∞⩲⩱=/-"
+_MOVE = re.compile(r"([PNBRQK]?)([a-h]?)([1-8]?)[-x:]?([a-h][1-8])(?:[=/]?([NBRQKnbrqk]))?")
+_CASTLING = {"O-O": 2, "O-O-O": -2}
+
+
+def read_san(state: State, text: str) -> int | None:
+    """The one legal move that the text names, or None."""
+    text = text.rstrip(_MARKS)
+    found = _matching(text, state._codes(safe=True).tolist())
+    if len(found) == 1:
+        return found[0]
+    # The text may come from plain chess, where other moves are legal and need telling apart.
+    board = chess.Board(fen.write_fen(unpack(state._packed), counted=False, passant=True))
+    try:
+        meant = fen.read_uci(board.parse_san(text).uci())
+    except ValueError:
+        return None
+    return next(
+        (move for move in state._codes(safe=False).tolist() if move & IDENTITY == meant), None
+    )
+
+
+def _matching(text: str, moves: list[int]) -> list[int]:
+    if step := _CASTLING.get(text.upper().replace("0", "O")):
+        return [m for m in moves if _mover(m) == KING and _target(m) - (m & 63) == step]
+    if not (written := _MOVE.fullmatch(text)):
+        return []
+    letter, file, rank, target, promotion = written.groups("")
+    # With no letter the mover is a pawn, unless its whole square is given.
+    kind = None if file and rank and not letter else fen.LETTERS.index(letter)
+    file = file or (target[0] if kind == PAWN else "")
+    return [
+        move
+        for move in moves
+        if _target(move) == SQUARES[target]
+        and not move & PASS
+        and kind in (None, _mover(move))
+        and SQUARE_NAMES[move & 63].startswith(file)
+        and SQUARE_NAMES[move & 63].endswith(rank)
+        and move >> DETAIL_SHIFT & 7 == fen.LETTERS.index(promotion.upper())
+    ]
+
+
+def _mover(move: int) -> int:
+    return move >> PIECE_SHIFT & 7
+
+
+def _target(move: int) -> int:
+    return move >> TARGET_SHIFT & 63
