@@ -61,7 +61,7 @@ def test_what_a_capture_leaves(game, mutator, left):
 @every_game
 @pytest.mark.parametrize("mutator", ["kamikaze", "atomic"])
 def test_a_king_that_would_vanish_has_no_capture(game, mutator):
-    assert moves_from(at(game, mutator, "Ka1 na2 kh8"), "a1") == {"a1b1", "a1b2"}
+    assert moves_from(at(game, mutator, "Ka1 na2 ph7 kh8"), "a1") == {"a1b1", "a1b2"}
 
 
 @both_eeex
