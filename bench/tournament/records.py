@@ -142,7 +142,7 @@ def _scan(path: Path, file: IO[str]) -> Iterator[_Line]:
         except ValueError as error:
             # A line without its end is the last, even if a run has added to the file since.
             ended = line.endswith(("\n", "\r"))
-            if not _is_torn(content) or (ended and any(map(_content, lines))):
+            if not _is_torn(content, ended) or (ended and any(map(_content, lines))):
                 cause = f"not a stored game: {error}. Correct the line, or remove it."
                 raise line_error(path, number, cause) from None
             log.warning("%s, line %d is torn, and is left out.", path, number)
@@ -164,8 +164,10 @@ def _other_format(content: bytes) -> str | None:
     return None
 
 
-def _is_torn(content: bytes) -> bool:
+def _is_torn(content: bytes, ended: bool) -> bool:
     """Whether a crash can have left this: part of one game's line, or blocks of zeros."""
+    if ended and content.endswith(b"}") and b"\0" not in content:
+        return False  # a whole line, with a slip of the hand in it
     try:
         json.JSONDecoder().raw_decode(content.decode("latin-1"))
     except (ValueError, RecursionError):

@@ -69,6 +69,7 @@ def test_a_file_that_an_editor_saved_is_read_and_only_added_to(finished, file, p
         (lambda data: data[:50] + data.splitlines()[1], "line 1: not a stored game"),
         (lambda data: data + b"my notes", "line 5: not a stored game"),
         (lambda data: data.rstrip() + b",", "line 4: not a stored game"),
+        (lambda data: data[:-2] + b",}\n", "line 4: not a stored game"),
         (lambda data: data + b'{"index": 4}', "line 5: .* missing required field `pair`"),
         (lambda data: data + b'{"index":' + b" 1" * 5000, "line 5: a game may take at most"),
     ],
