@@ -25,7 +25,7 @@ from search.errors import InputError
 log = logging.getLogger("rexlab")
 
 SHARDS, SHARD_GAMES = 32, 256  # by default a run has this many shards, until they are this large
-_PER_GAME = ("game_offsets", "starts", "opening_plies", "moves", "results", "reasons")
+_PER_GAME = ("starts", "opening_plies", "moves", "results", "reasons")
 
 
 @dataclass(frozen=True)
@@ -103,13 +103,17 @@ def _count_positions(held: dict[range, Path], settings: SelfPlay) -> int:
             )
     positions = 0
     for games, path in held.items():
-        actions, game, numbers, *_ = read_arrays(
-            path, "actions", "game", "game_numbers", *_PER_GAME
+        actions, game, offsets, numbers, *columns = read_arrays(
+            path, "actions", "game", "game_offsets", "game_numbers", *_PER_GAME
         )
         if games.stop > settings.games or str(game) != settings.game:
             raise InputError(f"{path} is from another run: move it out of the folder")
         if numbers.tolist() != list(games):
             raise damaged(path, "it holds other games than its name says")
+        if {column.shape for column in columns} != {numbers.shape} or offsets.size != len(
+            games
+        ) + 1:
+            raise damaged(path, "its arrays hold different numbers of games")
         positions += len(actions)
     return positions
 

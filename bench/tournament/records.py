@@ -179,6 +179,9 @@ def _is_torn(content: bytes, ended: bool) -> bool:
 class GameLog:
     """The writer, for whoever holds the folder's lock. Read `recover` through, then append."""
 
+    _size: int
+    """The file's length as we left it."""
+
     def __init__(self, folder: Path) -> None:
         self.path = folder / GAMES_FILE
         self._open()

@@ -307,3 +307,11 @@ def test_self_play_does_not_count_a_shard_under_a_wrong_name(shard, pool, name, 
     shutil.copy(shard, shard.with_name(name))
     with pytest.raises(InputError, match=cause):
         run_selfplay(RANDOM, shard.parent, pool)
+
+
+@pytest.mark.parametrize("name", ["moves", "results", "game_offsets"])
+def test_self_play_does_not_count_a_shard_that_lacks_part_of_a_game(shard, pool, name):
+    arrays = dict(np.load(shard))
+    np.savez(shard, **arrays | {name: arrays[name][1:]})
+    with pytest.raises(InputError, match="different numbers of games"):
+        run_selfplay(RANDOM, shard.parent, pool)
