@@ -1,7 +1,8 @@
 """The move generator. Every legal move is safe, since there is no check."""
 
 from jurassic.kernels.attacks import landings, near, occupied, reach
-from jurassic.kernels.chains import chains, count_chains
+from jurassic.kernels.bulk_count import count_battle
+from jurassic.kernels.chains import chains
 from jurassic.record import (
     PLACES,
     PTERODACTYL,
@@ -63,10 +64,7 @@ def _battle(state: Record, out: Array, n: int, noisy: bool) -> int:
         steps = near(UTAHRAPTOR, square) & targets & ~blockers
         n = emit(out, n, steps, square | UTAHRAPTOR << PIECE_SHIFT, TO_TARGET)
         if landings(square, blockers, ~blockers):
-            if out is None:
-                n += count_chains(state, square)
-            else:
-                n = chains(state, out, n, square, noisy)
+            n = chains(state, out, n, square, noisy)
         raptors = rest(raptors)
     return n
 
@@ -80,7 +78,9 @@ def moves(state: Record, out: Array, n: int) -> int:
 
 @inline
 def count(state: Record) -> int:
-    return moves(state, None, 0)
+    if state.in_hands:
+        return _placings(state, None, 0)
+    return 0 if state.end else count_battle(state)
 
 
 @helper
