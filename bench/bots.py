@@ -5,7 +5,7 @@ from __future__ import annotations
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from bench.games import GAMES, make_game
+from bench.games import make_game, names_a_game
 from search.errors import unknown
 from search.settings import split_settings
 
@@ -23,6 +23,8 @@ BOTS = {
     "uci": "bench.players.uci:UciBot",
     "python": "bench.players.python:PythonBot",
 }
+# These settings may name a game, whose shipped evaluation is then used.
+BORROWING = {"eval": "borrow_weights", "net": "borrow_network"}
 
 
 def make_bot(spec: str) -> Bot:
@@ -35,10 +37,13 @@ def make_bot(spec: str) -> Bot:
     name = settings.pop("name", spec.strip())
     module, _, attribute = BOTS[kind].partition(":")
     maker = getattr(import_module(module), attribute)
-    borrows = hasattr(maker, "borrow_weights") and settings.get("eval", "").lower() in GAMES
-    lender = make_game(settings.pop("eval")) if borrows else None
+    lenders = {
+        key.lower(): make_game(settings.pop(key))
+        for key, value in list(settings.items())
+        if key.lower() in BORROWING and hasattr(maker, "borrow_weights") and names_a_game(value)
+    }
     bot: Bot = maker.from_settings(settings)
-    if lender:
-        maker.borrow_weights(bot, lender)
+    for key, lender in lenders.items():
+        getattr(bot, BORROWING[key])(lender)
     bot.name = name
     return bot

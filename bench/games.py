@@ -35,5 +35,10 @@ def make_game(spec: str) -> Game:
     return import_module(GAMES[name]).make(name, split_settings(options), tuple(mutators))
 
 
+def names_a_game(text: str) -> bool:
+    """Whether a setting's value is a game, with or without mutators, and not a file."""
+    return text.split("+")[0].strip().lower() in GAMES and not text.endswith(".nnue")
+
+
 def mutator_names() -> list[str]:
     return list(import_module("eeex.mutators.builtin").MUTATORS)

@@ -10,6 +10,7 @@ import numpy as np
 
 from eeex.kernels.assembly import record_type
 from eeex.kernels.features import GOAL_STEPS, TERMS
+from eeex.kernels.planes import PLANES
 from eeex.kernels.threats import royal_is_hanging
 from eeex.likeness import LIKENESS
 from eeex.mutators.chain import is_orthodox, merged_settings
@@ -29,6 +30,9 @@ from search.settings import read_settings
 from search.state import State
 
 WEIGHTS = Path(__file__).parent / "weights"
+NETWORKS = Path(__file__).parent / "networks"
+NETWORK_OF = {"chess": "chess", "eeex": "eeex", "eeex-fixed": "chess"}
+BURDEN_SETTINGS: Mapping[str, float] = {}
 GOAL_DISCOUNT = 3  # each step from a mutator's goal divides its worth by this
 
 
@@ -66,7 +70,20 @@ class ChessFamily(Game):
         weights *= -1 if burden else 1
         TERMS.table(weights, "distance_to_mutator_goal")[:] = np.rint(worth)[:, None]
         tuned = None if burden else WEIGHTS / f"{self.family}.json"
-        return Evaluation(TERMS, weights, tuned, untuned=("distance_to_mutator_goal",))
+        names = [mutator.name for mutator in self._mutators]
+        plain = NETWORK_OF[self.family]
+        shipped = NETWORKS / f"{'+'.join([plain, *names])}.nnue"
+        return Evaluation(
+            TERMS,
+            weights,
+            tuned,
+            untuned=("distance_to_mutator_goal",),
+            planes=PLANES,
+            variant="+".join([self.family, *names]),
+            network_file=shipped if shipped.is_file() and not self.files else None,
+            related_network_file=None if burden else NETWORKS / f"{plain}.nnue",
+            bot_settings=BURDEN_SETTINGS if burden else {},
+        )
 
     def mend(self, text: str) -> tuple[str, tuple[str, ...]]:
         return mend_fen(text, self._rules)

@@ -4,7 +4,7 @@ import numpy as np
 
 from eeex.geometry import attack_rays
 from eeex.record import CHESS, KING, PAWN, WHITE
-from search.evaluation import CROWDING, SCORE_PER_MOVE, expected_moves
+from search.evaluation.linear import CROWDING, SCORE_PER_MOVE, expected_moves
 
 
 def _pawn_moves(square: int) -> float:

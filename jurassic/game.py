@@ -1,5 +1,6 @@
 """`jurassic` as Python sees it."""
 
+import random
 from collections.abc import Callable, Mapping
 from functools import cached_property
 from pathlib import Path
@@ -10,11 +11,16 @@ from jurassic.draft import EQUAL_ARMY, breaks_armour, other_army, read_army, run
 from jurassic.geometry import moves_by_square
 from jurassic.kernels.assembly import RECORD
 from jurassic.kernels.features import TERMS
+from jurassic.kernels.planes import PLANES
 from jurassic.record import LETTERS, NAMES, NOBODY, REASONS
 from search.errors import InputError
 from search.evaluation import Evaluation, weights_from_moves
 from search.game import Game, Packed, Piece
 from search.settings import boolean, read_settings
+from search.state import State
+
+RANDOM_TRAINING_PLIES = 18  # the placing, the naming of the generals and two moves each
+BOT_SETTINGS: Mapping[str, float] = {"futility_depth": 0, "late_move_depth": 0, "c": 0.1}
 
 
 def make(name: str, options: Mapping[str, str], mutators: tuple[str, ...]) -> Game:
@@ -42,7 +48,21 @@ class Jurassic(Game):
     @cached_property
     def evaluation(self) -> Evaluation:  # type: ignore[override]
         weights = weights_from_moves(TERMS, moves_by_square(self._leap))
-        return Evaluation(TERMS, weights, Path(__file__).parent / "weights" / "jurassic.json")
+        return Evaluation(
+            TERMS,
+            weights,
+            Path(__file__).parent / "weights" / "jurassic.json",
+            planes=PLANES,
+            network_file=Path(__file__).parent / "networks" / "jurassic.nnue",
+            bot_settings=BOT_SETTINGS,
+        )
+
+    def training_start(self, seed: int) -> State:
+        """A lopsided deal teaches little, so half are equal. Up to all of the set-up is random."""
+        rng = random.Random(seed)
+        game = Jurassic(EQUAL_ARMY, self._leap) if not self._army and rng.random() < 0.5 else self
+        start, moves = game.opening(seed, rng.randint(2, RANDOM_TRAINING_PLIES))
+        return self.parse(start.position).play_all(moves)
 
     def start_position(self, seed: int) -> str:
         white = self._army or run_draft(seed=seed).white

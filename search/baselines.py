@@ -8,7 +8,7 @@ import numpy as np
 
 from search.bot import WIN_SCORE, Bot, Choice, Clock, require_turn
 from search.engine import Engine
-from search.evaluation import evaluate
+from search.evaluation.evaluator import static_score
 from search.game import Game
 from search.kernel import rules
 from search.kernel.codes import DOOMED, LOSS, MAX_MOVES, ONGOING, VERDICT, WIN
@@ -53,8 +53,9 @@ class GreedyBot(Engine):
     kind = "greedy"
 
     def _set_up(self, game: Game) -> None:
+        self._evaluator = self._evaluation.evaluator()
         self._moves, self._scores = np.empty((2, MAX_MOVES), np.int32)
-        _score_moves(game.start()._packed, self._weights, self._moves, self._scores)
+        _score_moves(game.start()._packed, self._evaluator, self._moves, self._scores)
 
     def _forget(self) -> None:
         self._rng = random.Random(self._seed)
@@ -62,7 +63,7 @@ class GreedyBot(Engine):
     def think(self, state: State, clock: Clock | None = None) -> Choice:
         require_turn(state)
         self.prepare(state.game)
-        count = _score_moves(state._packed, self._weights, self._moves, self._scores)
+        count = _score_moves(state._packed, self._evaluator, self._moves, self._scores)
         scores = self._scores[:count]
         best = int(scores.max())
         move = self._rng.choice(self._moves[:count][scores == best].tolist())
@@ -70,7 +71,7 @@ class GreedyBot(Engine):
 
 
 @kernel
-def _score_moves(packed: Array, weights: Array, moves: Array, scores: Array) -> int:
+def _score_moves(packed: Array, evaluator: Array, moves: Array, scores: Array) -> int:
     count = sensible_moves(packed[0], moves, 0)
     for index in range(count):
         after = clone(packed[0])
@@ -78,7 +79,7 @@ def _score_moves(packed: Array, weights: Array, moves: Array, scores: Array) -> 
         verdict = ending(after, False) & VERDICT
         if verdict == ONGOING:
             doomed = not rules.count_safe(after) and rules.stuck(after) == DOOMED
-            scores[index] = WIN_SCORE - 3 if doomed else -evaluate(after, weights)
+            scores[index] = WIN_SCORE - 3 if doomed else -static_score(evaluator[0], after, 0, 0)
         else:
             scores[index] = (WIN_SCORE - 1) * ((verdict == LOSS) - (verdict == WIN))
     return count

@@ -9,6 +9,7 @@ from types import FunctionType
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 from search.errors import InputError, within
+from search.kernel.codes import WIN_SCORE
 from search.locking import LOCK, exclusive, lock_of
 
 if TYPE_CHECKING:
@@ -16,8 +17,6 @@ if TYPE_CHECKING:
     from search.state import State
 
 MAX_SECONDS = 86_400
-WIN_SCORE = 32_000
-"""The score of a win on the spot. A proven win in n plies scores WIN_SCORE - n."""
 MAX_PERIOD_MOVES = 10_000
 
 # `stop` and `line` are left out: other threads call them during a search.

@@ -1,46 +1,50 @@
-"""What the searching bots share: their weights, their limits and their use of time."""
+"""What the searching bots share: their evaluation, their limits and their use of time."""
 
+import os
 from abc import abstractmethod
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import ClassVar, Self
 
 import numpy as np
 
 from search.bot import MAX_SECONDS, Bot, Clock, TimeControl
 from search.errors import InputError, within
-from search.evaluation import packed_weights
+from search.evaluation.choice import EvaluationChoice
+from search.evaluation.network import Network, shipped_network
+from search.evaluation.weights import weights_for
 from search.game import Game
 from search.settings import Reader, number, read_settings
 from search.stopping import stop_flag
-from search.weights import SOURCES, weights_for
 
 RESERVE_SECONDS = 0.05  # kept on the clock against a late thread or a slow pipe
-MOVES_TO_PLAN_FOR = 22
+MOVES_TO_PLAN_FOR = 20
 LONGEST_SHARE = 4  # a move may take this many times its share of the clock
+
+
+def _source(text: str) -> str:
+    return text if text.lower().endswith(".py") else text.lower()
 
 
 class Engine(Bot):
     """A bot that evaluates positions, in memory that it sets up once for each game."""
 
     kind: ClassVar[str]
-    readers: ClassVar[Mapping[str, Reader]] = {"eval": str.lower, "weights": str}
+    readers: ClassVar[Mapping[str, Reader]] = {"eval": _source, "net": str, "weights": str}
     timed_readers: ClassVar[Mapping[str, Reader]] = {"time": number, "tc": TimeControl.parse}
 
     def __init__(
         self,
-        eval: str = "tuned",
+        eval: str | None = None,
         weights: str | np.ndarray | None = None,
         time: float | None = None,
         tc: TimeControl | None = None,
+        net: str | os.PathLike[str] | Network | None = None,
     ) -> None:
-        if eval not in SOURCES:
-            raise InputError(f"eval must be {' or '.join(SOURCES)}, not {eval!r}")
-        if weights is not None and eval != "tuned":
-            raise InputError("give either eval=rules or weights=FILE, not both")
+        self._choice = EvaluationChoice(eval, weights, net)
         if time is not None:
             within("time", time, 0.001, MAX_SECONDS)
         self.name, self.seconds, self.time_control = self.kind, time, tc
-        self._source, self._given = eval, weights
         self._game: Game | None = None
         self._seed = 0
         self._stop = stop_flag()
@@ -51,16 +55,21 @@ class Engine(Bot):
 
     def borrow_weights(self, lender: Game) -> None:
         """Play with the shipped weights of another game, which must have the same features."""
-        if self._given is not None:
+        if self._choice.weights is not None:
             raise InputError(f"give either eval={lender.spec} or weights=FILE, not both")
-        self._given = weights_for(lender)
+        self._choice = replace(self._choice, weights=weights_for(lender))
+
+    def borrow_network(self, lender: Game) -> None:
+        """Play with the shipped network of another game, which must have the same features."""
+        self._choice = replace(self._choice, net=shipped_network(lender))
 
     def check(self, game: Game) -> None:
-        self._load_weights(game)
+        self._choice.load(game)
 
     def prepare(self, game: Game) -> None:
         if game is not self._game:
-            self._weights = packed_weights(self._load_weights(game))
+            self._evaluation, self._game = self._choice.load(game), None
+            self._weights = self._evaluation.weights
             self._set_up(game)
             self._game = game
             self._forget()
@@ -70,17 +79,10 @@ class Engine(Bot):
         if self._game is not None:
             self._forget()
 
-    def _load_weights(self, game: Game) -> np.ndarray:
-        if not isinstance(self._given, np.ndarray):
-            return weights_for(game, self._source, self._given)
-        if self._given.shape != game.evaluation.from_rules.shape:
-            raise InputError(f"weights of shape {self._given.shape} are not those of {game.spec}")
-        return self._given
-
     def _allot(self, clock: Clock | None) -> tuple[float, float] | None:
         """The seconds that this move should take, and the most that it may, if time limits it."""
         if clock is None and self.time_control is not None:
-            clock = Clock(self.time_control.base, self.time_control.increment)
+            clock = self.time_control.start()
         if clock is None:
             return None if self.seconds is None else (self.seconds, self.seconds)
         share, most = share_of(clock)
@@ -101,4 +103,4 @@ def share_of(clock: Clock) -> tuple[float, float]:
     moves = min(clock.moves_to_go or MOVES_TO_PLAN_FOR, MOVES_TO_PLAN_FOR)
     share = usable / moves + 0.75 * clock.increment
     most = min(LONGEST_SHARE * share, usable * (0.8 if moves == 1 else 0.4))
-    return min(share, most), most
+    return min(share, 0.9 * most), most

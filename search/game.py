@@ -104,6 +104,11 @@ class Game(ABC):
                 return start, tuple(moves)
         raise InputError(f"random play in {self.spec} does not last {plies} plies: use fewer")
 
+    def training_start(self, seed: int) -> State:
+        """Where a game of `rexlab train` begins. The starts should vary as much as real play."""
+        start, moves = self.opening(seed, self.opening_plies + seed % 2)
+        return start.play_all(moves)
+
     def draw(self, packed: Packed, view: str) -> str:
         drawings = self.drawings()
         if view not in drawings:

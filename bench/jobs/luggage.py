@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from search.bot import Bot
     from search.game import Game
 
-FILE_SETTINGS = ("file", "weights")
+FILE_SETTINGS = ("file", "weights", "net", "eval")
 MAX_BYTES = 256 * 2**20
 
 

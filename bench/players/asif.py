@@ -1,10 +1,11 @@
 """The `asif` bot, which plans by the rules of another game than the one that it plays."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any, ClassVar
 
 from bench.games import make_game
-from search.alphabeta.bot import AlphaBeta, Limits
+from search.alphabeta.bot import AlphaBeta
 from search.bot import Choice, Clock, require_turn
 from search.errors import InputError
 from search.game import Game
@@ -29,6 +30,10 @@ class AsIf(AlphaBeta):
     def borrow_weights(self, lender: Game) -> None:
         super().borrow_weights(lender)
         self._planner.borrow_weights(lender)
+
+    def borrow_network(self, lender: Game) -> None:
+        super().borrow_network(lender)
+        self._planner.borrow_network(lender)
 
     def check(self, game: Game) -> None:
         believed = self._believed(game)
@@ -57,7 +62,7 @@ class AsIf(AlphaBeta):
         choice = self._planner.think(seen, clock)
         if choice.move in safe:
             return choice
-        limits = Limits(self._limits.depth, self._limits.nodes, self._allot(clock), both)
+        limits = replace(self._limits, seconds=self._allot(clock), moves=both)
         self._planner.stop(False)
         return self._planner.search(seen, limits)
 

@@ -29,12 +29,12 @@ class Line(NamedTuple):
     bits: float
 
 
-def draw_line(evaluation: str, setup_plies: int, game: Game, seed: int) -> Line:
+def draw_line(scoring: str, setup_plies: int, game: Game, seed: int) -> Line:
     rng, start = random.Random(seed), game.start(seed)
     for _ in range(TRIES):
         state, moves, bits = start, list[str](), 0.0
         while len(moves) < setup_plies + PLIES and state.safe_moves:
-            options, chances = _policy(evaluation, state)
+            options, chances = _policy(scoring, state)
             if len(moves) >= setup_plies:
                 bits -= sum(chance * math.log2(chance) for chance in chances if chance)
             moves += rng.choices(options, chances)
@@ -45,8 +45,8 @@ def draw_line(evaluation: str, setup_plies: int, game: Game, seed: int) -> Line:
 
 
 @lru_cache(maxsize=4096)
-def _policy(evaluation: str, state: State) -> tuple[tuple[str, ...], list[float]]:
-    bot, options = _searcher(evaluation, state.game), state.safe_moves
+def _policy(scoring: str, state: State) -> tuple[tuple[str, ...], list[float]]:
+    bot, options = _searcher(scoring, state.game), state.safe_moves
     bot.new_game()
     scores = np.array([_score(bot, state.play(move)) for move in options])
     odds = np.exp((scores - scores.max()) / TEMPERATURE)
@@ -61,7 +61,7 @@ def _score(bot: Bot, after: State) -> int:
 
 
 @cache
-def _searcher(evaluation: str, game: Game) -> Bot:
-    bot = make_bot(f"alphabeta:depth={DEPTH},nodes={MOST_NODES},eval={evaluation}")
+def _searcher(scoring: str, game: Game) -> Bot:
+    bot = make_bot(f"alphabeta:depth={DEPTH},nodes={MOST_NODES},{scoring}")
     bot.prepare(game)
     return bot

@@ -94,8 +94,10 @@ class GameLab(Lab):
     pool: Pool
     progress: Callable[[Stage], None]
 
-    def __init__(self, game: Game, study: Study, out: Path) -> None:
+    def __init__(self, game: Game, study: Study, out: Path, networks: bool = True) -> None:
         self.game, self.subject, self.budget = game, subject_of(game), study.counts
+        if not networks:
+            self.subject.network = None
         self.player = Player(study.bot, self.subject, self.budget.nodes)
         self.nodes = round(self.budget.nodes * EXPERIMENT_EFFORT)
         # From the game's name too, so that no two games share their openings.
@@ -109,7 +111,7 @@ class GameLab(Lab):
         b = self.budget
         count = max(b.games, b.level_games, b.ladder_games, b.duel_games, b.experiment_games // 4)
         seeds = [derive_seed(self.seed, "book", number) for number in range(count)]
-        draw = partial(draw_line, self.subject.evaluation, self.subject.setup_plies)
+        draw = partial(draw_line, self.subject.scoring, self.subject.setup_plies)
         draw(self.game, seeds[0])  # compiles once, before the workers start
         return [Line(*values) for values in self.compute("book", draw, seeds)]
 
@@ -142,7 +144,7 @@ class GameLab(Lab):
         return list(map(self._played, self._play(name, game, self._twins(effort), openings, False)))
 
     def unaware_score(self, name: str, game: Game, rules: str, games: int) -> Estimate:
-        settings = f"nodes={self.nodes},eval={self.subject.evaluation}"
+        settings = f"nodes={self.nodes},{self.subject.scoring}"
         bots = [f"asif:rules={rules},{settings},name=unaware", f"alphabeta:{settings},name=aware"]
         if game == self.game:
             return self.duel(name, bots, games)[0]

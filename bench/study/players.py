@@ -26,8 +26,8 @@ class Player:
         self.name = self._settings.pop("name", self._kind)
         if not self.name.isprintable():
             raise InputError("the bot's name has a control character")
-        if self._kind in EVALUATING and not keys.keys() & {"eval", "weights"}:
-            self._settings["eval"] = subject.evaluation
+        if self._kind in EVALUATING and not keys.keys() & {"eval", "net", "weights"}:
+            self._settings |= split_settings(subject.scoring)
         limits = [keys[key] for key in (*SCALABLE, *OTHER_LIMITS) if key in keys]
         if not limits and self._kind in EFFORT:
             key, cost = EFFORT[self._kind]

@@ -51,11 +51,15 @@ def run_study(
     path, budget_name = Path(out).expanduser(), study.budget_name
     study = _as_begun(study, path)
     games = dict.fromkeys(map(make_game, (study.against, *study.games)))
-    labs = [GameLab(game, study, path) for game in games]
+    # A folder that was begun before there were networks goes on with linear weights.
+    held = read_run(path)
+    networks = held["settings"].get("networks") if held else True
+    labs = [GameLab(game, study, path, bool(networks)) for game in games]
     specs = [game.spec for game in games]
     settings = {"against": specs[0], "studied": specs[1:], "bot": study.bot, "seed": study.seed}
     # A folder extends to more `games`, but a study's book is sized by its whole budget.
     settings |= {"budget": budget_name, "counts": asdict(study.counts), "games": study.counts.games}
+    settings["networks"] = networks
     folder = RunFolder(path, "study", settings)
     with ExitStack() as stack:
         pool = pool or stack.enter_context(LocalPool())

@@ -295,7 +295,7 @@ def _duels(field: Field) -> Table:
             elo = score.elo() if 0 < score.value < 1 else Estimate.missing(ELO)
             rows.append([spec, effort.bot, score, elo, effort.milliseconds, effort.work])
             most_used = max(most_used, effort.milliseconds.value)
-    note = "Both use the same weights. A clean sweep has no Elo."
+    note = "Both use the same evaluation. A clean sweep has no Elo."
     if most_used > 2 * allowed:
         note += " Moves took over twice their time, so the machine was busy: trust this less."
     columns = ["game", "bot", "score", "Elo", "ms used", "nodes or simulations"]

@@ -69,7 +69,7 @@ def play_strength(lab: GameLab) -> Strength:
         return Strength(white, draws, doubling, Estimate.missing(SHARE), [])
     names, settings = (
         ("alphabeta", "mcts"),
-        f"time={budget.duel_seconds},eval={lab.subject.evaluation}",
+        f"time={budget.duel_seconds},{lab.subject.scoring}",
     )
     bots = [f"{name}:{settings},name={name}" for name in names]
     score, records = lab.duel("against-mcts", bots, budget.duel_games)

@@ -5,7 +5,7 @@ from scipy import optimize, sparse, special
 
 from bench.tuning.samples import Samples
 from search.evaluation import LOGIT_SCORE, Evaluation, Terms
-from search.weights import MAX_WEIGHT
+from search.evaluation.weights import MAX_WEIGHT
 
 # The prior, as standard deviations in units of score.
 NEAR_RULES = 70  # a weight, about the one that the rules give

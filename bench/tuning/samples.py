@@ -14,7 +14,7 @@ from bench.tournament.referee import play_game
 from bench.tournament.settings import DrawRule, Referee
 from search.alphabeta.bot import AlphaBeta
 from search.evaluation import LOGIT_SCORE
-from search.features import quiet_features
+from search.evaluation.quiet import quiet_features
 from search.state import State
 
 # Positions of one game share its outcome, so more of them add little but time.

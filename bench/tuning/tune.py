@@ -12,7 +12,7 @@ from bench.jobs.pool import Pool
 from bench.tuning.fit import fit
 from bench.tuning.samples import Samples, SelfPlay, joined
 from bench.tuning.settings import MAX_GAMES, Tuning
-from search.weights import weights_for, weights_text
+from search.evaluation.weights import weights_for, weights_text
 
 GAMES_PER_JOB = 20
 ROUNDS_KEPT = 4

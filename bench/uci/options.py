@@ -17,10 +17,11 @@ def option_lines(game: str) -> list[str]:
     return [
         "option name Hash type spin default 16 min 1 max 16384",
         "option name Clear Hash type button",
-        "option name Threads type spin default 1 min 1 max 1",
+        "option name Threads type spin default 1 min 1 max 256",
         "option name Ponder type check default false",
         "option name Move Overhead type spin default 0 min 0 max 5000",
-        "option name Evaluation type combo default tuned var tuned var rules",
+        "option name Evaluation type combo default net var net var tuned var rules",
+        f"option name EvalFile type string default {EMPTY}",
         f"option name Weights type string default {EMPTY}",
         f"option name {VARIANT} type combo default {game} {variants}",
     ]

@@ -8,7 +8,7 @@ from time import perf_counter
 from bench.games import make_game
 from bench.uci.go import Go
 from bench.uci.options import EMPTY, VARIANT
-from search.alphabeta.bot import DEFAULT_NODES, MAX_NODES, AlphaBeta, Limits
+from search.alphabeta.bot import DEFAULT_NODES, MAX_NODES, ORDERING, AlphaBeta, Limits
 from search.alphabeta.workspace import MAX_DEPTH, TECHNIQUES
 from search.bot import MAX_SECONDS, Choice, Clock, win_in
 from search.engine import share_of
@@ -16,8 +16,8 @@ from search.errors import InputError
 from search.state import State
 
 # `go mate` does without whatever could hide a mate, as a null move does behind a zugzwang.
-_UNSOUND = set(TECHNIQUES) - {"table", "killers", "history"}
-_BOT_OPTIONS = ("Hash", "Evaluation", "Weights")
+_UNSOUND = set(TECHNIQUES) - {"table", *ORDERING}
+_BOT_OPTIONS = ("Hash", "Threads", "Evaluation", "Weights", "EvalFile")
 
 
 class Thinker:
@@ -61,9 +61,11 @@ class Thinker:
         return bot
 
     def _new_bot(self, without: Collection[str] = ()) -> AlphaBeta:
-        size, source, file = (self._settings[name] for name in _BOT_OPTIONS)
-        weights = None if file in ("", EMPTY) else file
-        return AlphaBeta(hash=int(size), without=without, eval=source, weights=weights)
+        size, threads, source, *files = (self._settings[name] for name in _BOT_OPTIONS)
+        weights, net = (None if file in ("", EMPTY) else file for file in files)
+        # `net` is the default, so it must also serve a game that has no network.
+        chosen = {"eval": None if source == "net" else source, "weights": weights, "net": net}
+        return AlphaBeta(hash=int(size), threads=int(threads), without=without, **chosen)
 
     def new_game(self) -> None:
         self._state, self._refused = None, False

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from eeex.kernels import board, endings, features, moves, play, tactics, threats, trial
+from eeex.kernels import board, endings, features, moves, planes, play, tactics, threats, trial
 from eeex.mutators import builtin
 from eeex.mutators.chain import compiled_settings, is_orthodox
 from eeex.mutators.mutator import Mutator
@@ -31,6 +31,10 @@ _SHARED = {
     rules.permits: tactics.permits,
     rules.terms: features.terms,
     rules.phase: features.phase,
+    rules.planes: planes.planes,
+    rules.mirrored: planes.mirrored,
+    rules.structure: planes.structure,
+    rules.checking_squares: tactics.checking_squares,
     looks.seen: board.seen,
 }
 _BY_PINS = {
@@ -47,12 +51,19 @@ _BY_TRIAL = {
     looks.possible_moves: trial.possible_moves,
     moves.count_possible: trial.count_possible,
 }
+_WITH_A_GOAL = {
+    **_BY_PINS,
+    rules.safe_moves: trial.safe_with_a_goal,
+    rules.noisy_moves: trial.noisy_with_a_goal,
+    rules.count_safe: trial.count_with_a_goal,
+}
 
 
 @cache
 def record_type(mutators: Sequence[Mutator], files: Sequence[Path]) -> np.dtype:
     """The record for a chain of mutators, of which some come from the user's `files`."""
-    generator = _BY_PINS if is_orthodox(mutators) else _BY_TRIAL
+    has_goal = any(mutator.wins for mutator in mutators)
+    generator = _BY_TRIAL if not is_orthodox(mutators) else _WITH_A_GOAL if has_goal else _BY_PINS
     name = "+".join(["eeex", *(mutator.name for mutator in mutators)])
     functions: dict[Any, Any] = {**_SHARED, **generator, **compiled_settings(mutators)}
     return register(name, FIELDS, [Path(__file__), Path(builtin.__file__), *files], functions)

@@ -17,7 +17,7 @@ from eeex.kernels.attacks import (
 )
 from eeex.kernels.board import occupied
 from eeex.record import BISHOP, KING, KNIGHT, PAWN, QUEEN, ROOK
-from search.evaluation import Terms, folded, term
+from search.evaluation.linear import Terms, folded, term
 from search.kernel.bits import flip, lowest, popcount, rest, rotate, shr
 from search.kernel.codes import FULL_PHASE
 from search.kernel.geometry import distance, edge_distance

@@ -3,12 +3,19 @@
 from numba import types
 
 from eeex.kernels import settings
-from eeex.kernels.attacks import attackers
+from eeex.kernels.attacks import (
+    attackers,
+    bishop_attacks,
+    knight_attacks,
+    pawn_attacks,
+    rook_attacks,
+)
 from eeex.kernels.board import basic_kind, capturable, occupied, royals
-from eeex.record import KING, KNIGHT, PASS, PAWN, PLASTIC
+from eeex.record import BISHOP, KING, KNIGHT, PASS, PAWN, PLASTIC, QUEEN, ROOK
 from eeex.values import VALUES
 from search.kernel.bits import lowest, wide
 from search.kernel.codes import (
+    CHECKS_GAIN,
     EXCHANGE,
     EXTENSIONS,
     FUTILITY,
@@ -17,7 +24,7 @@ from search.kernel.codes import (
     ROYAL_GAIN,
     STAND_PAT,
 )
-from search.kernel.jit import Record, helper, inline
+from search.kernel.jit import Array, Record, helper, inline
 from search.kernel.lists import detail, mover, origin, target
 from search.kernel.memory import stack_array
 
@@ -82,6 +89,18 @@ def _traded(state: Record, move: int, won: int) -> int:
     return balances[0]
 
 
+@helper
+def checking_squares(state: Record, out: Array) -> None:
+    """Direct checks only."""
+    kings = state.kind[KING] & state.colour[state.side ^ 1]
+    if kings and settings.royal(state):
+        king = lowest(kings)
+        out[PAWN], out[KNIGHT] = pawn_attacks(state.side ^ 1, king), knight_attacks(state, king)
+        out[BISHOP] = bishop_attacks(king, occupied(state))
+        out[ROOK] = rook_attacks(king, occupied(state))
+        out[QUEEN] = out[BISHOP] | out[ROOK]
+
+
 @inline
 def permits(state: Record) -> int:
     if settings.must_capture(state):
@@ -91,6 +110,11 @@ def permits(state: Record) -> int:
     allowed = STAND_PAT | REDUCTIONS | EXTENSIONS
     if settings.orthodox(state):
         allowed |= EXCHANGE | FUTILITY
+    if settings.mutated(state):
+        if state.counter[state.side]:
+            allowed |= CHECKS_GAIN
+        elif settings.distance_to_goal(state, state.side) <= 1:  # a quiet move may win
+            allowed &= ~FUTILITY
     # With only pawns, having to move is too often a burden.
     if state.colour[state.side] & ~(state.kind[PAWN] | state.kind[KING]):
         allowed |= NULL_MOVE

@@ -3,6 +3,7 @@
 from eeex.kernels import settings
 from eeex.kernels.attacks import forward
 from eeex.kernels.board import capturable, captures, royals, toggle
+from eeex.kernels.moves import orthodox_count_safe, orthodox_noisy, orthodox_safe
 from eeex.kernels.pins import checks_and_pins
 from eeex.kernels.play import ROYAL_LOST, ROYAL_WON, play
 from eeex.kernels.steps import EVERYWHERE, unchecked_moves
@@ -111,3 +112,22 @@ def count_safe(state: Record) -> int:
 @helper
 def count_possible(state: Record) -> int:
     return possible_moves(state, move_buffer(), 0)
+
+
+# In EEEX a move that reaches a mutator's goal is safe whatever it exposes. In chess it is not, so
+# there pins and checks still decide, which is several times faster.
+
+
+@inline
+def safe_with_a_goal(state: Record, out: Array, n: int) -> int:
+    return orthodox_safe(state, out, n) if state.dialect == CHESS else safe_moves(state, out, n)
+
+
+@inline
+def noisy_with_a_goal(state: Record, out: Array, n: int) -> int:
+    return orthodox_noisy(state, out, n) if state.dialect == CHESS else noisy_moves(state, out, n)
+
+
+@inline
+def count_with_a_goal(state: Record) -> int:
+    return orthodox_count_safe(state) if state.dialect == CHESS else count_safe(state)

@@ -58,8 +58,10 @@ def _conflict(first: Mutator, second: Mutator) -> str | None:
 
 
 def is_orthodox(mutators: Sequence[Mutator]) -> bool:
+    """Whether pieces move, check and capture as in chess. The game may have another goal."""
     rules = merged_settings(mutators)
-    hooked = any(getattr(mutator, hook) for mutator in mutators for hook in HOOKS)
+    hooks = set(HOOKS) - {"counts", "wins", "distance"}
+    hooked = any(getattr(mutator, hook) for mutator in mutators for hook in hooks)
     plain = rules.royal and rules.capturer_moves and not (rules.must_capture or rules.may_pass)
     return plain and not hooked
 

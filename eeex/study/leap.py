@@ -46,10 +46,10 @@ def is_extra_leap(state: State, move: str, board: Mapping[int, Piece]) -> bool:
     return abs(origin % 8 - target % 8) == 7 and board[origin].name.endswith("Keyboard")
 
 
-def experiments(game: Game, evaluation: str, lab: Lab) -> Iterator[Section]:
+def experiments(game: Game, scoring: str, lab: Lab) -> Iterator[Section]:
     owners, positions = _positions(game, lab)
     nodes = DEEPER * lab.nodes
-    found = lab.compute("best-moves", partial(probe, evaluation, nodes), positions)
+    found = lab.compute("best-moves", partial(probe, scoring, nodes), positions)
     probes = [Probe(*values) for values in found]
 
     def share(flags: list[bool]) -> Estimate:
@@ -109,7 +109,7 @@ def experiments(game: Game, evaluation: str, lab: Lab) -> Iterator[Section]:
         f"{len(positions):,} positions from the main games were searched with {nodes:,} nodes "
         "under both sets of rules, with the same weights. Then a player who plans by the rules of "
         "chess, and is told only which of its own moves are safe, met one who knows better.",
-        [plot, *_examples(game, evaluation, lab, dict(zip(positions, probes, strict=True)))],
+        [plot, *_examples(game, scoring, lab, dict(zip(positions, probes, strict=True)))],
         {game.spec: claims},
         {game.spec: [fact]},
     )
@@ -136,12 +136,12 @@ def _offers_choice(game: Game, position: str) -> bool:
         return False
 
 
-def probe(evaluation: str, nodes: int, game: Game, position: str) -> Probe:
+def probe(scoring: str, nodes: int, game: Game, position: str) -> Probe:
     """Search a position under both rules, and then each move that was picked."""
     real, chess = game.parse(position), _as_chess(game).parse(position)
 
     def pick(state: State, nodes: int) -> str:
-        bot = _searcher(state.game, evaluation, nodes)
+        bot = _searcher(state.game, scoring, nodes)
         bot.new_game()
         return bot.choose(state)
 
@@ -151,7 +151,7 @@ def probe(evaluation: str, nodes: int, game: Game, position: str) -> Probe:
         after = state.play(move)
         if after.outcome:
             return {state.side: 1.0, None: 0.5}.get(after.outcome.winner, 0.0), [move]
-        bot = _searcher(state.game, evaluation, nodes)
+        bot = _searcher(state.game, scoring, nodes)
         bot.new_game()
         reply = bot.analyse(after)
         return float(expit(-(reply.score or 0) / LOGIT_SCORE)), [move, *reply.pv][:LINE_PLIES]
@@ -164,7 +164,7 @@ def probe(evaluation: str, nodes: int, game: Game, position: str) -> Probe:
     return Probe(best, chess_best, good[0] - bad[0], unsteady, good[1], bad[1], [good[0], bad[0]])
 
 
-def _examples(game: Game, evaluation: str, lab: Lab, probes: dict[str, Probe]) -> list[Diagram]:
+def _examples(game: Game, scoring: str, lab: Lab, probes: dict[str, Probe]) -> list[Diagram]:
     """The largest losses that a much longer search confirms, with the leap in one of the lines."""
 
     def clearest(probes: Mapping[str, Probe]) -> list[str]:
@@ -173,7 +173,7 @@ def _examples(game: Game, evaluation: str, lab: Lab, probes: dict[str, Probe]) -
         return sorted(leaping, key=lambda position: -probes[position].loss)
 
     candidates, nodes = clearest(probes)[:CANDIDATES], CHECKING * DEEPER * lab.nodes
-    found = lab.compute("examples", partial(probe, evaluation, nodes), candidates)
+    found = lab.compute("examples", partial(probe, scoring, nodes), candidates)
     checked = {position: Probe(*values) for position, values in zip(candidates, found, strict=True)}
     diagrams = []
     for number, position in enumerate(clearest(checked)[:EXAMPLES], 1):
@@ -211,9 +211,12 @@ def _as_chess(game: Game) -> Game:
 
 
 @cache
-def _searcher(game: Game, evaluation: str, nodes: int) -> AlphaBeta:
-    bot = AlphaBeta(nodes=nodes, eval="rules" if evaluation == "rules" else "tuned")
-    if evaluation != "rules":
-        bot.borrow_weights(make(evaluation, {}, ()))
+def _searcher(game: Game, scoring: str, nodes: int) -> AlphaBeta:
+    key, _, value = scoring.partition("=")
+    bot = AlphaBeta(nodes=nodes, eval="rules" if value == "rules" else None)
+    if value != "rules":
+        family, *mutators = value.split("+")
+        borrow = bot.borrow_network if key == "net" else bot.borrow_weights
+        borrow(make(family, {}, tuple(mutators)))
     bot.prepare(game)
     return bot

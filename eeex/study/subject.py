@@ -38,6 +38,9 @@ class ChessSubject(Subject):
         # One set of weights for the whole family: two runs of the tuner differ by chance, and a
         # large study would report that as a difference between the games.
         self.evaluation = "chess" if game.evaluation.tuned_file else "rules"
+        # Likewise one network, unless the mutators have their own.
+        mutators = game.spec.split("+")[1:]
+        self.network = self.network and "+".join(["chess", *mutators])
         self.published_values = PUBLISHED_VALUES if game.spec == "chess" else {}
 
     def _kinds(self) -> dict[str, Kind]:
@@ -114,4 +117,4 @@ class EeexSubject(ChessSubject):
         return super().ending(last, reason)
 
     def experiments(self, lab: Lab) -> Iterable[Section]:
-        return experiments(self.game, self.evaluation, lab) if self._as_published else ()
+        return experiments(self.game, self.scoring, lab) if self._as_published else ()

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from jurassic.kernels import features, moves, play, tactics
+from jurassic.kernels import features, moves, planes, play, tactics
 from jurassic.record import FIELDS
 from search.kernel import rules
 from search.kernel.dispatch import register
@@ -30,5 +30,9 @@ RECORD = register(
         rules.permits: tactics.permits,
         rules.terms: features.terms,
         rules.phase: features.phase,
+        rules.planes: planes.planes,
+        rules.mirrored: planes.mirrored,
+        rules.structure: planes.structure,
+        rules.checking_squares: tactics.checking_squares,
     },
 )

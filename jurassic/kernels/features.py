@@ -3,7 +3,7 @@
 from jurassic.kernels.attacks import kind_on, near, occupied
 from jurassic.kernels.tactics import attacked_from
 from jurassic.record import ARMY_SIZE, TILE, TREX, WOUNDED
-from search.evaluation import Terms, folded, term
+from search.evaluation.linear import Terms, folded, term
 from search.kernel.bits import lowest, popcount, rest
 from search.kernel.codes import FULL_PHASE
 from search.kernel.geometry import distance

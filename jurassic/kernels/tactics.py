@@ -13,8 +13,8 @@ from jurassic.kernels.attacks import (
 from jurassic.kernels.play import struck_by
 from jurassic.record import PLACES, PTERODACTYL, SPINOSAUR, TREX, UTAHRAPTOR, VELOCIRAPTOR, WOUNDED
 from search.kernel.bits import lowest, rest
-from search.kernel.codes import NULL_MOVE, REDUCTIONS, ROYAL_GAIN, STAND_PAT
-from search.kernel.jit import Bitboard, Record, helper, inline
+from search.kernel.codes import FUTILITY, NULL_MOVE, REDUCTIONS, ROYAL_GAIN, STAND_PAT
+from search.kernel.jit import Array, Bitboard, Record, helper, inline
 from search.kernel.lists import origin
 
 
@@ -66,6 +66,15 @@ def in_check(state: Record) -> bool:
     return False
 
 
+@helper
+def checking_squares(state: Record, out: Array) -> None:
+    """From where each kind would attack the opposing general."""
+    general = state.generals & state.colour[state.side ^ 1]
+    if general:
+        for kind in range(WOUNDED + 1):
+            out[kind] = reach(state, kind, lowest(general))
+
+
 @inline
 def gain(state: Record, move: int) -> int:
     struck = 0 if move & PLACES else struck_by(state, move)
@@ -86,11 +95,10 @@ def gain(state: Record, move: int) -> int:
 def permits(state: Record) -> int:
     """Never EXCHANGE: a wound leaves the attacker at home, and a jump takes beside its landing.
 
-    Nor FUTILITY or EXTENSIONS, which lose matches here: a quiet move often makes a fork, and a
-    threat to the general leaves every move legal.
+    Nor EXTENSIONS, which lose matches here: a threat to the general leaves every move legal.
     """
     if state.in_hands:
         return STAND_PAT | REDUCTIONS
     # With two pieces, both vital, having to move is too often a burden.
     spare = NULL_MOVE if rest(rest(state.colour[state.side])) else 0
-    return STAND_PAT | REDUCTIONS | spare
+    return STAND_PAT | REDUCTIONS | FUTILITY | spare

@@ -2,29 +2,43 @@
 
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
+from functools import partial
 from time import perf_counter
 from typing import Any, ClassVar
 
 import numpy as np
 
+from search.alphabeta.constants import CONSTANTS, CONSTANTS_TYPE
 from search.alphabeta.deepening import deepen
+from search.alphabeta.pruning import assumptions_of
 from search.alphabeta.table import new_table
-from search.alphabeta.workspace import MAX_DEPTH, TECHNIQUES, USE_QUIESCENCE, workspace_type
-from search.bot import Choice, Clock, require_turn
+from search.alphabeta.timing import TimeManager
+from search.alphabeta.workspace import (
+    FROM_TO,
+    LEARNT,
+    MAX_DEPTH,
+    TECHNIQUES,
+    USE_QUIESCENCE,
+    workspace_type,
+)
+from search.arguments import whole
+from search.bot import Choice, Clock, require_turn, win_in
 from search.engine import Engine
 from search.errors import unknown, within
 from search.game import Game
 from search.kernel.codes import IDENTITY
+from search.kernel.memory import allocate
 from search.settings import Reader, boolean, integer
 from search.state import State
-from search.stopping import run_stoppable
+from search.stopping import run_stoppable, stop_flag
 
 DEFAULT_NODES = 20_000
 MAX_NODES = 10**12
+MAX_THREADS = 256
 DEFAULT_HASH, MAX_HASH = 16, 16_384  # megabytes
 TABLE_BYTES_PER_NODE = 128  # under a node limit: room for a few moves, and quick to clear
 QUICK_NODES = 200_000  # a search this short runs on the caller's thread
-ITERATION_SHARE = 0.6  # past this part of a move's share of the clock, no new depth is begun
+ORDERING = ("killers", "history", "capture-history")  # the techniques that change no score
 
 _ALL_MOVES = np.empty(0, np.int32)
 
@@ -37,6 +51,8 @@ class Limits:
     nodes: int = MAX_NODES
     seconds: tuple[float, float] | None = None
     moves: Collection[str] = ()
+    soft_nodes: int = MAX_NODES
+    """No new depth is begun past this."""
 
 
 class AlphaBeta(Engine):
@@ -46,12 +62,15 @@ class AlphaBeta(Engine):
     readers: ClassVar[Mapping[str, Reader]] = {
         "depth": integer,
         "nodes": integer,
+        "soft_nodes": integer,
         **Engine.timed_readers,
         **Engine.readers,
+        "threads": integer,
         "hash": integer,
         "pruning": boolean,
         "quiescence": boolean,
         "without": lambda text: text.lower().split("/"),
+        **dict.fromkeys(CONSTANTS, integer),
     }
 
     def __init__(
@@ -62,18 +81,30 @@ class AlphaBeta(Engine):
         pruning: bool = True,
         quiescence: bool = True,
         without: Collection[str] = (),
+        threads: int = 1,
+        soft_nodes: int | None = None,
         **common: Any,
     ) -> None:
+        self._constants = {
+            name: whole(name, common.pop(name), constant.low, constant.high)
+            for name, constant in CONSTANTS.items()
+            if name in common
+        }
         super().__init__(**common)
-        if (depth, nodes, self.seconds, self.time_control) == (None,) * 4:
+        if (depth, nodes, soft_nodes, self.seconds, self.time_control) == (None,) * 5:
             nodes = DEFAULT_NODES
         self._limits = Limits(
-            MAX_DEPTH if depth is None else depth, MAX_NODES if nodes is None else nodes
+            MAX_DEPTH if depth is None else depth,
+            MAX_NODES if nodes is None else nodes,
+            soft_nodes=MAX_NODES if soft_nodes is None else soft_nodes,
         )
         within("depth", self._limits.depth, 1, MAX_DEPTH)
         within("nodes", self._limits.nodes, 1, MAX_NODES)
+        within("soft_nodes", self._limits.soft_nodes, 1, MAX_NODES)
+        self._threads = whole("threads", threads, 1, MAX_THREADS)
+        expected_nodes = min(self._limits.nodes, 2 * self._limits.soft_nodes)
         self._table_bytes = min(
-            DEFAULT_HASH << 20, TABLE_BYTES_PER_NODE * max(self._limits.nodes, 1000)
+            DEFAULT_HASH << 20, TABLE_BYTES_PER_NODE * max(expected_nodes, 1000)
         )
         if hash is not None:
             within("hash", hash, 1, MAX_HASH)
@@ -81,36 +112,53 @@ class AlphaBeta(Engine):
         for name in without:
             if name not in TECHNIQUES:
                 raise unknown("technique", name, TECHNIQUES)
-        used = [name for name in TECHNIQUES if name not in without]
-        used = used if pruning else [name for name in used if name in ("killers", "history")]
+        used = [name for name in (TECHNIQUES if pruning else ORDERING) if name not in without]
         self._techniques = sum(1 << TECHNIQUES.index(name) for name in used)
         self._techniques |= USE_QUIESCENCE * quiescence
 
+    def constants(self, game: Game) -> dict[str, int]:
+        """The value that each constant has in a game: as given, or else the game's default."""
+        chosen = {**game.evaluation.bot_settings, **self._constants}
+        return {name: int(chosen.get(name, known.default)) for name, known in CONSTANTS.items()}
+
     def _set_up(self, game: Game) -> None:
-        self._work = np.zeros(1, workspace_type(game.dtype))
-        self._work["weights"][0, : len(self._weights)] = self._weights
-        self._work["techniques"] = self._techniques
         self._table = new_table(self._table_bytes)
-        self._deepen(game.start(), game.start()._codes(safe=True), 1, 1, 1)
+        dtype = workspace_type(game.dtype, self._evaluation.dtype, CONSTANTS_TYPE)
+        self._spaces = [allocate(1, dtype, "a thread") for _ in range(self._threads)]
+        for work in self._spaces:
+            self._evaluation.fill(work["evaluator"])
+            work["constants"] = tuple(self.constants(game).values())
+            work["techniques"] = self._techniques
+            work["assumptions"] = assumptions_of(self._techniques)
+        self._work = self._spaces[0]
+        start = game.start()
+        self._deepen(self._work, self._stop, start, start._codes(safe=True), 1, Limits(1, 1))
 
     def _forget(self) -> None:
         self._table.fill(0)
-        for field in ("history", "follow_up", "killers", "age"):
-            self._work[field] = 0
+        for work in self._spaces:
+            for field in LEARNT:
+                work[field] = 0
 
     def think(self, state: State, clock: Clock | None = None) -> Choice:
         require_turn(state)
         self.prepare(state.game)
         limits, seconds = self._limits, self._allot(clock)
         self._stop[0] = 0
-        if seconds is None and limits.nodes <= QUICK_NODES:
-            return self._deepen(state, _ALL_MOVES, 1, limits.depth, limits.nodes)[0]
-        return self.search(state, Limits(limits.depth, limits.nodes, seconds))
+        if seconds is None and limits.nodes <= QUICK_NODES and self._threads == 1:
+            return self._deepen(self._work, self._stop, state, _ALL_MOVES, 1, limits)[0]
+        return self.search(
+            state, Limits(limits.depth, limits.nodes, seconds, (), limits.soft_nodes)
+        )
 
     def search(
         self, state: State, limits: Limits, report: Callable[[Choice], None] | None = None
     ) -> Choice:
-        """Search within limits of its own, and `report` each depth. `stop` ends it early."""
+        """Search within limits of its own, and `report` each depth. `stop` ends it early.
+
+        With several threads this is lazy SMP: the helpers search the same position, and help
+        only through the table that they fill.
+        """
         require_turn(state)
         self.prepare(state.game)
         started = perf_counter()
@@ -118,31 +166,70 @@ class AlphaBeta(Engine):
         codes = state._codes(safe=False)
         named = [state.game.read_move(state._packed, move) for move in limits.moves]
         chosen = codes[np.isin(codes & IDENTITY, named)] if named else _ALL_MOVES
+        work, helpers, done = self._work, self._spaces[1:], stop_flag()
+        nodes, soft = (max(n // self._threads, 1) for n in (limits.nodes, limits.soft_nodes))
+        for helper in helpers:
+            helper["nodes"] = 0
 
-        def iterate() -> Choice:
-            for depth in range(1, limits.depth + 1):
-                choice, worthwhile = self._deepen(state, chosen, depth, depth, limits.nodes)
-                if report:
-                    report(choice)
-                late = share < most and perf_counter() - started > ITERATION_SHARE * share
-                if late or not worthwhile:
-                    break
-            return choice
+        def counted(choice: Choice) -> Choice:
+            others = sum(helper["nodes"].item() for helper in helpers)
+            return choice._replace(nodes=choice.nodes + others)
 
-        return run_stoppable([iterate], self._stop, started + most)[0]
+        def lead() -> Choice:
+            clock = TimeManager(share) if share < most else None
+            try:
+                for depth in range(1, limits.depth + 1):
+                    each = Limits(depth, nodes, soft_nodes=soft)
+                    choice, worthwhile = self._deepen(work, self._stop, state, chosen, depth, each)
+                    if report:
+                        report(counted(choice))
+                    if not worthwhile or (clock and self._is_clear(clock, choice, started)):
+                        break
+                return choice
+            finally:
+                done[0] = 1
+
+        helping = (done, state, chosen, 1, Limits(MAX_DEPTH, nodes))
+        jobs: list[Callable[[], Any]] = [partial(self._deepen, h, *helping) for h in helpers]
+        return counted(run_stoppable([lead, *jobs], self._stop, started + most)[0])
+
+    def _is_clear(self, clock: TimeManager, choice: Choice, started: float) -> bool:
+        work = self._work[0]
+        effort = work["effort"][work["line"][0] % FROM_TO] / max(work["nodes"], 1)
+        return work["root_count"] == 1 or clock.enough(choice, effort, perf_counter() - started)
 
     def stop(self, stopped: bool = True) -> None:
         """End `search` from another thread. It stays stopped until `stop(False)`."""
         self._stop[0] = stopped
 
     def _deepen(
-        self, state: State, chosen: np.ndarray, first: int, last: int, nodes: int
+        self,
+        work: np.ndarray,
+        stop: np.ndarray,
+        state: State,
+        chosen: np.ndarray,
+        first: int,
+        limits: Limits,
     ) -> tuple[Choice, bool]:
-        packed = state._packed
+        packed, ends = state._packed, (limits.depth, limits.soft_nodes, limits.nodes)
         move, score, depth, nodes, worthwhile = deepen(
-            self._work, self._table, self._stop, packed, state._history, chosen, first, last, nodes
+            work, self._table, stop, packed, state._history, chosen, first, *ends
         )
         return Choice(state._game.write_move(packed, move), score, depth, nodes), worthwhile
 
     def line(self, state: State, best: str) -> tuple[str, ...]:
-        return state._line(self._work["line"][0, : self._work["line_length"][0]].tolist())
+        work = self._work[0]
+        line = state._line(work["line"][: work["line_length"]].tolist())
+        # The search stops where every move loses on the reply, two plies before the end.
+        if abs(win_in(int(work["score"])) or 0) == len(line) + 2:
+            return (*line, *_last_two_plies(state.play_all(line)))
+        return line
+
+
+def _last_two_plies(doomed: State) -> tuple[str, ...]:
+    for move in doomed.moves:
+        after = doomed.play(move)
+        for reply in after.moves:
+            if (outcome := after.play(reply).outcome) and outcome.winner == after.side:
+                return move, reply
+    return ()

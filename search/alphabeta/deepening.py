@@ -1,18 +1,16 @@
 """Iterative deepening: the kernel that a bot calls."""
 
+from search.alphabeta.history import NO_MOVE_PLAYED
 from search.alphabeta.node import look_at
-from search.alphabeta.ordering import NO_MOVE_PLAYED
 from search.alphabeta.pvs import search
-from search.alphabeta.workspace import INFINITE, PROVEN, USE_ASPIRATION
-from search.bot import WIN_SCORE
+from search.alphabeta.workspace import FROM_TO, INFINITE, PROVEN, PV_NODE, USE_ASPIRATION
 from search.kernel.bits import wide
-from search.kernel.codes import MAX_HISTORY, NO_MOVE
+from search.kernel.codes import MAX_HISTORY, NO_MOVE, WIN_SCORE
 from search.kernel.jit import Array, Record, helper, kernel
 from search.kernel.judge import sensible_moves
 from search.kernel.memory import copy, keys_in
 
 ASPIRATION_DEPTH = 5
-ASPIRATION_WINDOW = 25  # score on either side of the last iteration's
 PROOF_MARGIN = 8  # plies searched past a proven end, in case pruning hid a quicker one
 
 
@@ -29,10 +27,12 @@ def _begin(work: Record, state: Record, keys: Array, chosen: Array) -> None:
     work.nodes = work.stopped = work.depth = 0
     work.age += 1
     work.root_count = len(chosen) or sensible_moves(state, work.root_moves, 0)
-    for index in range(len(chosen)):
-        work.root_moves[index] = chosen[index]
+    for index in range(work.root_count):
+        if len(chosen):
+            work.root_moves[index] = chosen[index]
+        work.effort[work.root_moves[index] & FROM_TO - 1] = 0
     work.line[0], work.line_length = work.root_moves[0], 1
-    look_at(work, 0)
+    look_at(work, 0, 0)
     work.score = work.static[0]
 
 
@@ -40,14 +40,16 @@ def _begin(work: Record, state: Record, keys: Array, chosen: Array) -> None:
 def _iterate(work: Record, table: Array, stop: Array, depth: int) -> None:
     """Search one depth: in a narrow window around the last score, widened until it holds."""
     narrow = work.techniques & USE_ASPIRATION and depth >= ASPIRATION_DEPTH
-    width = ASPIRATION_WINDOW if narrow and abs(work.score) < PROVEN else 2 * INFINITE
+    width = work.constants.aspiration_window + (abs(work.score) >> 5)
+    if not narrow or abs(work.score) > PROVEN:
+        width = 2 * INFINITE
     alpha, beta = work.score - width, work.score + width
     while True:
         alpha, beta = max(alpha, -INFINITE), min(beta, INFINITE)
-        score = search(work, table, stop, 0, 0, depth, alpha, beta)
+        score = search(work, table, stop, 0, 0, depth, alpha, beta, PV_NODE)
         if work.stopped:
             return
-        width *= 2
+        width = 2 * (INFINITE if abs(score) > PROVEN else width)
         if score <= alpha:
             alpha = score - width
         elif score >= beta:
@@ -60,11 +62,12 @@ def _iterate(work: Record, table: Array, stop: Array, depth: int) -> None:
 @kernel
 def deepen(
     workspace: Array, table: Array, stop: Array, packed: Array, history: bytes, chosen: Array,
-    first: int, last: int, node_limit: int,
+    first: int, last: int, soft_nodes: int, node_limit: int,
 ) -> tuple[int, int, int, int, bool]:  # fmt: skip
     """Search depths `first` to `last`, among the `chosen` moves if any. Depth 1 starts afresh.
 
-    Returns the best move, its score, the depth completed, the nodes and whether to go on.
+    No depth is begun past `soft_nodes`. Returns the best move, its score, the depth completed, the
+    nodes and whether to go on.
     """
     work = workspace[0]
     if first == 1:
@@ -73,7 +76,8 @@ def deepen(
     worthwhile = True
     for depth in range(first, last + 1):
         _iterate(work, table, stop, depth)
-        worthwhile = not work.stopped and depth < WIN_SCORE - abs(work.score) + PROOF_MARGIN
+        unproven = depth < WIN_SCORE - abs(work.score) + PROOF_MARGIN
+        worthwhile = not work.stopped and unproven and work.nodes < soft_nodes
         if not worthwhile:
             break
     return wide(work.line[0]), work.score, work.depth, work.nodes, worthwhile

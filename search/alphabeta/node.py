@@ -1,25 +1,29 @@
 """Entering and leaving a node: what the main search and quiescence share."""
 
-from search.alphabeta.ordering import NO_MOVE_PLAYED, piece_square
+import numpy as np
+
+from search.alphabeta.history import NO_MOVE_PLAYED, correction, piece_square
 from search.alphabeta.table import expect
-from search.alphabeta.workspace import (
-    INFINITE,
-    MAX_PLY,
-    MOVE_SPACE,
-    USE_FUTILITY,
-    USE_QUIESCENCE,
-    USE_TABLE,
-)
-from search.bot import WIN_SCORE
-from search.evaluation import evaluate
+from search.alphabeta.workspace import INFINITE, MOVE_SPACE, USE_TABLE
+from search.evaluation.evaluator import static_score
 from search.kernel import rules
-from search.kernel.codes import DOOMED, LOSS, MAX_MOVES, VERDICT, WIN
+from search.kernel.codes import (
+    DOOMED,
+    LOSS,
+    MAX_MOVES,
+    MAX_PLY,
+    NO_MOVE,
+    NO_PROGRESS_PLIES,
+    VERDICT,
+    WIN,
+    WIN_SCORE,
+)
 from search.kernel.jit import Array, Record, helper, inline
 from search.kernel.judge import house_draw
 from search.kernel.memory import copy, raised
 
 UNDECIDED = -INFINITE
-_ROUGH = USE_FUTILITY | USE_QUIESCENCE
+NEAR_DRAW_PLIES = 10  # this near the no-progress draw, scores from other paths are not trusted
 
 
 @inline
@@ -34,60 +38,51 @@ def score_of(ending: int, ply: int) -> int:
 
 
 @inline
-def look_at(work: Record, ply: int) -> None:
-    state = work.stack[ply]
-    work.checked[ply] = rules.in_check(state)
-    # A search that prunes hardly uses the score of a position in check, so a rough one will do.
-    if ply and work.checked[ply] and work.techniques & _ROUGH == _ROUGH:
-        work.static[ply] = -work.static[ply - 1]
-    else:
-        work.static[ply] = evaluate(state, work.weights)
-
-
-@inline
-def _arrive(work: Record, table: Array, ply: int, played: int, depth: int) -> None:
-    """Every node is evaluated: that takes about as long as the wait for its slot of the table."""
-    key = rules.key(work.stack[ply])
-    if depth > 0:
-        expect(table, key)
-    work.keys[work.root + ply], work.played[ply] = key, played
-    look_at(work, ply)
+def look_at(work: Record, ply: int, parent: int) -> None:
+    here = np.uint64(ply)
+    state = work.stack[here]
+    work.checked[here] = rules.in_check(state)
+    work.static[here] = static_score(work.evaluator, state, parent, ply) + correction(work, state)
 
 
 @helper
-def descend(work: Record, table: Array, ply: int, move: int, depth: int) -> None:
-    """Put the position after a move on the stack, for a search of about `depth`. It is one node."""
-    parent, child = work.stack[ply], work.stack[ply + 1]
+def descend(work: Record, table: Array, ply: int, move: int) -> None:
+    """Put the position after a move on the stack, or after a pass for NO_MOVE.
+
+    Every node is evaluated: that takes about as long as the wait for its slot of the table.
+    """
+    here, there = np.uint64(ply), np.uint64(ply + 1)
+    parent, child = work.stack[here], work.stack[there]
     copy(child, parent)
-    rules.play(child, move)
-    _arrive(work, table, ply + 1, piece_square(parent.side, move), depth)
-    work.window[ply + 1] = min(work.window[ply] + 1, child.clock)
-    work.nodes += 1
-
-
-@inline
-def descend_by_passing(work: Record, table: Array, ply: int, depth: int) -> None:
-    child = work.stack[ply + 1]
-    copy(child, work.stack[ply])
-    rules.pass_turn(child)
-    _arrive(work, table, ply + 1, NO_MOVE_PLAYED, depth)
-    work.window[ply + 1] = 0
+    if move == NO_MOVE:
+        rules.pass_turn(child)
+        work.played[there], work.window[there] = NO_MOVE_PLAYED, 0
+    else:
+        rules.play(child, move)
+        work.played[there] = piece_square(parent.side, move)
+        work.window[there] = min(work.window[here] + 1, child.clock)
+        work.nodes += 1
+    key = rules.key(child)
+    expect(table, key)
+    work.keys[np.uint64(work.root + ply + 1)] = key
+    look_at(work, ply + 1, ply)
 
 
 @inline
 def _repeated(work: Record, ply: int) -> bool:
     """A third occurrence. With the table on, a second within the search: it could go on."""
-    here, earlier = work.root + ply, 0
-    for back in range(2, work.window[ply] + 1, 2):
-        if work.keys[here - back] == work.keys[here]:
+    here, earlier, back = work.root + ply, 0, 2
+    while back <= work.window[np.uint64(ply)]:
+        if work.keys[np.uint64(here - back)] == work.keys[np.uint64(here)]:
             earlier += 2 if back < ply and work.techniques & USE_TABLE else 1
+        back += 2
     return earlier >= 2
 
 
 @inline
 def decided(work: Record, ply: int, start: int) -> int:
     """The score of a node that needs no search, or UNDECIDED."""
-    state = work.stack[ply]
+    state = work.stack[np.uint64(ply)]
     ending = state.end or house_draw(state, _repeated(work, ply))
     if ending:
         return score_of(ending, ply)
@@ -97,8 +92,21 @@ def decided(work: Record, ply: int, start: int) -> int:
 
 
 @inline
+def trusts_table(state: Record) -> bool:
+    return state.clock < NO_PROGRESS_PLIES - NEAR_DRAW_PLIES
+
+
+@inline
 def must_stop(work: Record, stop: Array) -> bool:
     """Asked before each move is played. Once it is true, all scores are meaningless."""
     if work.nodes >= work.node_limit or raised(stop):
         work.stopped = 1
     return work.stopped != 0
+
+
+@helper
+def extend_pv(work: Record, ply: int, move: int) -> None:
+    work.pv[ply, ply] = move
+    work.pv_end[ply] = work.pv_end[ply + 1]
+    for later in range(ply + 1, work.pv_end[ply]):
+        work.pv[ply, later] = work.pv[ply + 1, later]

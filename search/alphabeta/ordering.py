@@ -1,33 +1,30 @@
-"""The order in which moves are tried, and what the search learns about it."""
+"""The order in which moves are tried. Each stage is ranked only when the search reaches it."""
 
 import numpy as np
 
-from search.alphabeta.machine import LANES, LAST_PLACE, greatest
-from search.alphabeta.workspace import PIECE_SQUARES, USE_HISTORY, USE_KILLERS
+from search.alphabeta.history import capture_history, earlier_moves, quiet_history
+from search.alphabeta.intrinsics import LANES, LAST_PLACE, greatest
+from search.alphabeta.workspace import USE_QUIET_CHECKS
 from search.kernel import rules
+from search.kernel.bits import shr
 from search.kernel.jit import Record, helper, inline
 from search.kernel.lists import mover, target
 
-# A move's rank, in 32 - PLACE_BITS bits. The history of a quiet move is within ±3 * HISTORY_LIMIT.
+# A move's rank, in 32 - PLACE_BITS bits. A quiet move's is its history, which is under UNRANKED.
 TABLE_MOVE = (1 << 18) - 1
 NOISY = 1 << 16
 KILLER = 1 << 15
 UNRANKED = KILLER - 1  # a quiet move whose history has not been looked up yet
 LOSING = -(1 << 17)
-HISTORY_LIMIT = 8192
-MAX_BONUS = 1200
-NO_MOVE_PLAYED = PIECE_SQUARES  # the row of `follow_up` after a pass, and before the root
+_LEAST_CAPTURE_HISTORY = -(1 << 11) - 8
+
+EVEN_TRADE = 80  # score: an exchange that loses less, as a bishop for a knight, is not a loss
 
 
 @inline
-def piece_square(side: int, move: int) -> int:
-    return (side & 1) << 9 | mover(move) << 6 | target(move)
-
-
-@inline
-def _earlier(work: Record, ply: int) -> tuple[np.uint64, np.uint64]:
-    """The opponent's last move and the mover's own."""
-    return np.uint64(work.played[ply]), np.uint64(work.played[max(ply - 1, 0)])
+def see_below(state: Record, move: int, loss: int) -> bool:
+    """Static exchange evaluation: whether the captures on a move's square cost it over `loss`."""
+    return rules.exchange(state, move, -loss) < -loss
 
 
 @inline
@@ -42,28 +39,55 @@ def bring_table_move(work: Record, start: int, end: int, table_move: int) -> boo
     return False
 
 
-@inline
+@helper
 def rank_moves(work: Record, ply: int, start: int, end: int) -> None:
-    """Rank the captures by their gain, and then the killers."""
+    """Rank the captures by their gain and their history, and then the killers."""
     state = work.stack[ply]
     first_killer, second_killer = work.killers[ply, 0], work.killers[ply, 1]
     for index in range(np.uint64(start), np.uint64(end)):
         move = work.moves[index]
         gain = rules.gain(state, move)
-        quiet = UNRANKED + 2 * (move == first_killer) + (move == second_killer)
-        work.ranks[index] = NOISY + 8 * gain - mover(move) if gain else quiet
+        if gain:
+            learnt = (capture_history(work, state.side, move, gain) >> 2) - _LEAST_CAPTURE_HISTORY
+            work.ranks[index] = NOISY + 8 * gain + learnt - mover(move)
+        else:
+            work.ranks[index] = UNRANKED + 2 * (move == first_killer) + (move == second_killer)
 
 
 @inline
+def _find_checks(work: Record, state: Record) -> None:
+    for kind in range(8):
+        work.checking[kind] = 0
+    if work.techniques & USE_QUIET_CHECKS:
+        rules.checking_squares(state, work.checking)
+
+
+@inline
+def _checks(work: Record, move: int) -> int:
+    return shr(work.checking[mover(move)], target(move)) & 1
+
+
+@helper
 def rank_by_history(work: Record, ply: int, start: int, end: int) -> None:
-    side = work.stack[ply].side & 1
-    theirs, ours = _earlier(work, ply)
+    side, earlier = work.stack[ply].side, earlier_moves(work, ply)
+    _find_checks(work, work.stack[ply])
     for index in range(np.uint64(start), np.uint64(end)):
         move, rank = work.moves[index], work.ranks[index]
-        this = piece_square(side, move)
-        history = work.history[side, move & 4095] + work.follow_up[theirs, this]
-        history += work.follow_up[ours, this]
+        history = quiet_history(work, side, earlier, move)
+        history += work.constants.check_bonus * _checks(work, move)
         work.ranks[index] = history if rank == UNRANKED else rank
+
+
+@helper
+def drop_quiet_moves(work: Record, ply: int, start: int, end: int) -> int:
+    """Keep only the captures and the checks of a ranked list, and return its new end."""
+    _find_checks(work, work.stack[ply])
+    kept = np.uint64(start)
+    for index in range(np.uint64(start), np.uint64(end)):
+        move, rank = work.moves[index], work.ranks[index]
+        work.moves[kept], work.ranks[kept] = move, rank
+        kept += np.uint64((rank >= NOISY) | (rank < -KILLER) | _checks(work, move))
+    return np.int64(kept)
 
 
 @inline
@@ -77,28 +101,17 @@ def bring_best(work: Record, start: int, end: int) -> None:
     work.ranks[here], work.ranks[there] = work.ranks[there], work.ranks[here]
 
 
-@inline
-def _nudged(value: int, bonus: int) -> int:
-    """Moves toward ±HISTORY_LIMIT, more slowly the nearer it is."""
-    return value + bonus - (value * abs(bonus) >> 13)
-
-
 @helper
-def learn_from_cutoff(work: Record, ply: int, depth: int, start: int, best: int) -> None:
-    """Reward the quiet move at `best`, and penalise the quiet ones that were tried before it."""
-    move = work.moves[best]
-    if work.techniques & USE_KILLERS and work.killers[ply, 0] != move:
-        work.killers[ply, 1] = work.killers[ply, 0]
-        work.killers[ply, 0] = move
-    if not work.techniques & USE_HISTORY:
-        return
-    side = work.stack[ply].side
-    theirs, ours = _earlier(work, ply)
-    size = min(MAX_BONUS, 150 * depth - 50)
-    for index in range(start, best + 1):
-        move = work.moves[index]
-        if move and (index == best or not rules.gain(work.stack[ply], move)):
-            bonus, this = size if index == best else -size, piece_square(side, move)
-            work.history[side, move & 4095] = _nudged(work.history[side, move & 4095], bonus)
-            work.follow_up[theirs, this] = _nudged(work.follow_up[theirs, this], bonus)
-            work.follow_up[ours, this] = _nudged(work.follow_up[ours, this], bonus)
+def bring_next(work: Record, ply: int, start: int, end: int, exchanges: bool) -> None:
+    """Bring the best move forward. With `exchanges`, a capture that loses waits until last."""
+    here = np.uint64(start)
+    while True:
+        bring_best(work, start, end)
+        if work.ranks[here] == UNRANKED:
+            rank_by_history(work, ply, start, end)
+        elif not (exchanges and work.ranks[here] >= NOISY):
+            return
+        elif see_below(work.stack[ply], work.moves[here], EVEN_TRADE):
+            work.ranks[here] = min(work.ranks[here] + LOSING - NOISY, -NOISY)
+        else:
+            return

@@ -2,88 +2,156 @@
 
 import numpy as np
 
-from search.alphabeta.ordering import KILLER
-from search.alphabeta.quiescence import EVEN_TRADE, loses
+from search.alphabeta.ordering import EVEN_TRADE, KILLER, see_below
+from search.alphabeta.table import LOWER, Entry
 from search.alphabeta.workspace import (
+    CUT_NODE,
+    PROVEN,
+    PV_NODE,
     USE_EXCHANGE,
     USE_EXTENSIONS,
     USE_FUTILITY,
+    USE_HISTORY_PRUNING,
     USE_NULL_MOVE,
+    USE_QUIET_CHECKS,
     USE_REDUCTIONS,
+    USE_SINGULAR,
 )
 from search.kernel import rules
-from search.kernel.codes import EXCHANGE, EXTENSIONS, FUTILITY, NULL_MOVE, REDUCTIONS
+from search.kernel.codes import (
+    CHECKS_GAIN,
+    EXCHANGE,
+    EXTENSIONS,
+    FUTILITY,
+    NULL_MOVE,
+    REDUCTIONS,
+    STAND_PAT,
+)
 from search.kernel.jit import Record, inline
 
-SHALLOW = 7  # plies: the futility and exchange rules apply up to this depth
-REVERSE_MARGIN = 75  # score for each ply
-FUTILITY_BASE, FUTILITY_MARGIN = 80, 90  # score, and score for each ply
-CAPTURE_LOSS, QUIET_LOSS = 120, 70  # score for each ply that a move may lose by exchange
-HISTORY_PER_PLY = 5000  # the history that takes one ply off a reduction
+SEE_DEPTH = 8  # plies: the last depth at which a move is skipped for its exchange
+SINGULAR_TABLE_LAG = 3  # plies by which the table's move may have been searched less deeply
+ONE_PLY = 100  # reductions are added up in hundredths
 
-_SIZES = np.log(np.maximum(np.arange(64), 1))
-_REDUCTIONS = (0.8 + np.outer(_SIZES, _SIZES) / 2.3).astype(np.int8)
+_LOG_BITS = 5
+_LOGS = np.rint(np.log(np.maximum(np.arange(64), 1)) * 2**_LOG_BITS).astype(np.int64)
+_ASSUMPTIONS = {
+    USE_NULL_MOVE: NULL_MOVE,
+    USE_FUTILITY: FUTILITY,
+    USE_EXCHANGE: EXCHANGE,
+    USE_REDUCTIONS: REDUCTIONS,
+    USE_EXTENSIONS: EXTENSIONS,
+    USE_QUIET_CHECKS: CHECKS_GAIN,
+}
+
+
+def assumptions_of(techniques: int) -> int:
+    """What a bot with these techniques is willing to assume, in the bits of `rules.permits`."""
+    return STAND_PAT + sum(bit for used, bit in _ASSUMPTIONS.items() if techniques & used)
 
 
 @inline
 def allowed(work: Record, state: Record) -> int:
     """The assumptions that both the game and the bot's settings allow."""
-    chosen = NULL_MOVE if work.techniques & USE_NULL_MOVE else 0
-    chosen |= FUTILITY if work.techniques & USE_FUTILITY else 0
-    chosen |= EXCHANGE if work.techniques & USE_EXCHANGE else 0
-    chosen |= REDUCTIONS if work.techniques & USE_REDUCTIONS else 0
-    chosen |= EXTENSIONS if work.techniques & USE_EXTENSIONS else 0
-    return rules.permits(state) & chosen
+    return rules.permits(state) & work.assumptions
 
 
 @inline
 def is_improving(work: Record, ply: int) -> bool:
     """Whether the mover stands better than on its last turn. In check, a score says little."""
-    if ply < 2 or work.checked[ply]:
+    if ply < 2 or work.checked[np.uint64(ply)]:
         return False
-    return work.checked[ply - 2] != 0 or work.static[ply] > work.static[ply - 2]
+    before = np.uint64(ply - 2)
+    return (work.checked[before] != 0) | (work.static[np.uint64(ply)] > work.static[before])
 
 
 @inline
-def far_above(depth: int, static: int, beta: int, improving: bool) -> bool:
-    """Assumes that a lead this large is not lost in so few plies."""
-    return depth <= SHALLOW and static - REVERSE_MARGIN * (depth - improving) >= beta
+def reverse_futility_prunes(work: Record, depth: int, lead: int, improving: bool) -> bool:
+    """Assumes that a `lead` over beta this large is not lost in so few plies."""
+    constants = work.constants
+    return depth <= constants.rfp_depth and lead >= constants.rfp_margin * (depth - improving)
 
 
 @inline
-def depth_after_pass(depth: int, static: int, beta: int) -> int:
+def null_move_depth(work: Record, depth: int, lead: int) -> int:
     """Assumes no zugzwang: if passing holds beta in a shallow search, some move would too."""
-    return depth - 4 - (depth >> 2) - min((static - beta) // 200, 3)
+    constants = work.constants
+    extra = depth // constants.null_depth_divisor + min(lead // constants.null_score_divisor, 3)
+    return depth - 1 - constants.null_reduction - extra
+
+
+@inline
+def base_reduction(work: Record, depth: int, tried: int) -> int:
+    logs = _LOGS[np.uint64(min(depth, 63))] * _LOGS[np.uint64(min(tried, 63))]
+    return work.constants.lmr_base + (work.constants.lmr_scale * logs >> 2 * _LOG_BITS)
 
 
 @inline
 def quiet_moves_are_futile(
-    depth: int, tried: int, static: int, alpha: int, improving: bool
+    work: Record, depth: int, tried: int, deficit: int, improving: bool
 ) -> bool:
-    """Assumes that a quiet move gains little, and one that is ordered late even less."""
-    if tried >= (3 + depth * depth) >> (0 if improving else 1):
+    """Late move pruning, and futility pruning of a position that is `deficit` below alpha.
+
+    Assumes that a quiet move gains little, and one that is ordered late even less.
+    """
+    constants = work.constants
+    many = constants.late_move_base + depth * depth >> 1 - improving
+    if depth <= constants.late_move_depth and tried >= many:
         return True
-    return depth <= SHALLOW and static + FUTILITY_BASE + FUTILITY_MARGIN * depth <= alpha
+    reduced = max(depth - base_reduction(work, depth, tried) // ONE_PLY, 1)
+    margin = constants.futility_base + constants.futility_margin * reduced
+    return reduced <= constants.futility_depth and deficit >= margin
 
 
 @inline
-def loses_too_much(state: Record, move: int, depth: int, quiet: bool) -> bool:
+def history_prunes(work: Record, depth: int, rank: int) -> bool:
+    """Assumes that a quiet move which has failed this often elsewhere fails here too."""
+    constants = work.constants
+    bad = depth <= constants.history_depth and rank < -constants.history_margin * depth
+    return bad and work.techniques & USE_HISTORY_PRUNING != 0
+
+
+@inline
+def see_prunes(work: Record, state: Record, move: int, depth: int, quiet: bool) -> bool:
     """Assumes that material lost on one square is not won back in so few plies."""
-    limit = EVEN_TRADE + (QUIET_LOSS if quiet else CAPTURE_LOSS) * depth
-    return depth <= SHALLOW and loses(state, move, limit)
+    margin = work.constants.see_quiet_margin if quiet else work.constants.see_capture_margin
+    return depth <= SEE_DEPTH and see_below(state, move, margin * depth)
 
 
 @inline
-def deserves_extension(work: Record, ply: int, check: int, allowed: int) -> bool:
-    """A check is searched one ply deeper, unless it gives material away or the line is long."""
-    if not allowed & EXTENSIONS or ply > 2 * work.depth:
+def may_extend(work: Record, ply: int) -> bool:
+    """Extensions stop at twice the iteration's depth, so that no line goes on for ever."""
+    return 0 < ply <= 2 * work.depth
+
+
+@inline
+def may_be_singular(work: Record, entry: Entry, depth: int) -> bool:
+    """Whether the table's move is good enough to ask if it is the only good one."""
+    if depth < work.constants.singular_depth or not work.techniques & USE_SINGULAR:
         return False
-    return not (allowed & EXCHANGE and loses(work.stack[ply], check, EVEN_TRADE))
+    recent = entry.depth >= depth - SINGULAR_TABLE_LAG
+    return recent and entry.bound & LOWER != 0 and abs(entry.score) < PROVEN
 
 
 @inline
-def reduction(depth: int, tried: int, rank: int, pv: bool, improving: bool, checks: bool) -> int:
+def check_extends(state: Record, check: int, allowed: int) -> bool:
+    """A check is searched one ply deeper, unless it gives material away."""
+    if not allowed & EXTENSIONS:
+        return False
+    return not (allowed & EXCHANGE and see_below(state, check, EVEN_TRADE))
+
+
+@inline
+def late_move_reduction(
+    work: Record, depth: int, tried: int, rank: int, node: int, improving: bool, checks: bool
+) -> int:
     """Assumes good ordering. A reduced move that proves better is searched again in full."""
-    plies = _REDUCTIONS[min(depth, 63), min(tried, 63)] + 1 - improving - pv - checks
-    plies -= 1 if rank >= KILLER else (rank + HISTORY_PER_PLY // 2) // HISTORY_PER_PLY
-    return max(0, min(plies, depth - 2))
+    constants = work.constants
+    amount = base_reduction(work, depth, tried) + constants.lmr_worsening * (1 - improving)
+    amount += constants.lmr_cut * (node == CUT_NODE) - constants.lmr_pv * (node == PV_NODE)
+    amount -= constants.lmr_check * checks
+    if abs(rank) >= KILLER:
+        amount -= constants.lmr_capture
+    else:
+        amount -= rank * ONE_PLY // constants.lmr_history
+    return max(0, min(amount // ONE_PLY, depth - 2))

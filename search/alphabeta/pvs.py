@@ -1,100 +1,97 @@
 """Principal variation search."""
 
+import numpy as np
+
 from search.alphabeta import pruning
+from search.alphabeta.history import NO_MOVE_PLAYED, learn_correction, learn_from_cutoff
 from search.alphabeta.node import (
     UNDECIDED,
     decided,
     descend,
-    descend_by_passing,
+    extend_pv,
     must_stop,
     score_of,
+    trusts_table,
 )
 from search.alphabeta.ordering import (
     KILLER,
-    LOSING,
-    NO_MOVE_PLAYED,
     NOISY,
-    UNRANKED,
-    bring_best,
+    bring_next,
     bring_table_move,
-    learn_from_cutoff,
-    rank_by_history,
+    drop_quiet_moves,
     rank_moves,
 )
-from search.alphabeta.quiescence import EVEN_TRADE, loses, quiesce
-from search.alphabeta.table import EXACT, LOWER, UPPER, Entry, probe, settles, store
-from search.alphabeta.workspace import INFINITE, MAX_DEPTH, PROVEN, USE_TABLE
-from search.bot import WIN_SCORE
-from search.kernel import rules
-from search.kernel.codes import (
-    EXCHANGE,
-    FUTILITY,
-    NO_MOVE,
-    NO_PROGRESS_PLIES,
-    NULL_MOVE,
-    REDUCTIONS,
+from search.alphabeta.quiescence import BRANCHING_NODES, quiesce
+from search.alphabeta.table import EXACT, LOWER, UPPER, probe, refined, settles, store
+from search.alphabeta.workspace import (
+    ALL_NODE,
+    CUT_NODE,
+    FROM_TO,
+    INFINITE,
+    MAX_DEPTH,
+    PROVEN,
+    PV_NODE,
+    USE_CORRECTION,
+    USE_TABLE,
 )
+from search.kernel import rules
+from search.kernel.codes import EXCHANGE, FUTILITY, NO_MOVE, NULL_MOVE, REDUCTIONS, WIN_SCORE
 from search.kernel.jit import Array, Record, helper, inline
 
-VERIFIED_DEPTH = 9  # plies
-HASTY_DEPTH = 2  # plies
-NEAR_DRAW_PLIES = 10  # this near the no-progress draw, scores from other paths are not trusted
+VERIFIED_DEPTH = 12  # plies: from here on, a null move's cut-off is checked for zugzwang
+UNGUIDED_DEPTH = 4  # plies: from here on, a node with no table move is searched one ply less
 
 
 @helper
 def search(
-    work: Record, table: Array, stop: Array, ply: int, start: int, depth: int, alpha: int, beta: int
-) -> int:
+    work: Record, table: Array, stop: Array, ply: int, start: int, depth: int, alpha: int,
+    beta: int, node: int,
+) -> int:  # fmt: skip
     """The score of `work.stack[ply]`, or a bound on it. Its moves are listed from `start` on."""
-    work.pv_end[ply] = ply
+    here, pv = np.uint64(ply), node == PV_NODE
     if depth <= 0:
-        return quiesce(work, table, stop, ply, start, 0, alpha, beta)
-    state, key, pv = work.stack[ply], work.keys[work.root + ply], beta - alpha > 1
+        work.narrow_from = work.nodes + BRANCHING_NODES
+        return quiesce(work, table, stop, ply, start, 0, alpha, beta, pv)
+    work.pv_end[here] = ply
+    state, key = work.stack[here], work.keys[np.uint64(work.root + ply)]
+    excluded = work.excluded[here]
 
     # 1. The game may be over, or a quicker win already known than any from here.
     if ply:
         score = decided(work, ply, start)
         if score != UNDECIDED:
             return score
-        alpha, beta = max(alpha, ply - WIN_SCORE), min(beta, WIN_SCORE - ply)
-        if alpha >= beta:
+        if alpha >= WIN_SCORE - ply - 1:
             return alpha
+        if beta <= ply - WIN_SCORE:
+            return beta
 
-    # 2. Near the horizon, a large lead is not worth the wait for the table.
-    static, checked = work.static[ply], work.checked[ply] != 0
-    allowed, improving = pruning.allowed(work, state), pruning.is_improving(work, ply)
-    may_cut = not pv and not checked and abs(beta) < PROVEN
-    hasty = may_cut and allowed & FUTILITY and depth <= HASTY_DEPTH
-    if hasty and pruning.far_above(depth, static, beta, improving):
-        return static
-
-    # 3. An earlier search may have settled this position, or show that no move needs to be tried.
-    entry = probe(table, key, ply)
-    trusted = work.techniques & USE_TABLE and state.clock < NO_PROGRESS_PLIES - NEAR_DRAW_PLIES
-    if trusted and not pv and entry.depth >= depth and settles(entry, alpha, beta):
+    # 2. An earlier search may have settled this position.
+    hashing = work.techniques & USE_TABLE != 0 and not excluded
+    entry = probe(table, key, ply, hashing)
+    if not pv and entry.depth >= depth and settles(entry, alpha, beta) and trusts_table(state):
         return entry.score
-    if may_cut:
-        guess = entry.score if settles(entry, static, static + 1) else static
-        if allowed & FUTILITY and pruning.far_above(depth, guess, beta, improving):
-            return min(guess, PROVEN)
-        if (
-            allowed & NULL_MOVE
-            and depth > 2
-            and guess >= beta
-            and work.played[ply] != NO_MOVE_PLAYED
-            and ply != work.verifying
-        ):
-            shallow = pruning.depth_after_pass(depth, guess, beta)
-            descend_by_passing(work, table, ply, shallow)
-            score = -search(work, table, stop, ply + 1, start, shallow, -beta, 1 - beta)
+
+    # 3. The mover may stand so well that no move needs to be tried.
+    static, checked = work.static[here], work.checked[here] != 0
+    allowed, improving = pruning.allowed(work, state), pruning.is_improving(work, ply)
+    lead = refined(entry, static) - beta
+    if lead >= 0 and not (pv or checked or excluded) and abs(beta) < PROVEN:
+        if allowed & FUTILITY and pruning.reverse_futility_prunes(work, depth, lead, improving):
+            return beta + (lead >> 1)
+        after_move = work.played[here] != NO_MOVE_PLAYED
+        if allowed & NULL_MOVE and depth > 2 and after_move and ply != work.verifying:
+            shallow = pruning.null_move_depth(work, depth, lead)
+            descend(work, table, ply, NO_MOVE)
+            score = -search(work, table, stop, ply + 1, start, shallow, -beta, 1 - beta, ALL_NODE)
             if score >= beta and depth >= VERIFIED_DEPTH:
-                # Deep down, the same search without a pass here must agree: it may be zugzwang.
                 outer, work.verifying = work.verifying, ply
-                score = search(work, table, stop, ply, start, shallow, beta - 1, beta)
+                score = search(work, table, stop, ply, start, shallow, beta - 1, beta, ALL_NODE)
                 work.verifying = outer
             if score >= beta and not work.stopped:
                 return score if score < PROVEN else beta
-    if allowed & REDUCTIONS and depth > 3 and not entry.move:
+    unguided = hashing and not entry.move and node != ALL_NODE and ply > 0
+    if allowed & REDUCTIONS and depth >= UNGUIDED_DEPTH and unguided:
         depth -= 1  # it did not matter enough to be searched before
 
     # 4. List the moves. With no safe one the game is decided, unless a tie must be played out.
@@ -104,63 +101,115 @@ def search(
         if score != UNDECIDED:
             return score
         end = rules.all_moves(state, work.moves, start)
-    table_move = work.line[0] if ply == 0 and work.depth else entry.move
+    table_move = work.line[0] if ply == 0 and work.depth else excluded or entry.move
     others = start + bring_table_move(work, start, end, table_move)
     work.killers[ply + 2, 0] = work.killers[ply + 2, 1] = NO_MOVE
 
-    best, best_move, tried = -INFINITE, NO_MOVE, 0
-    for index in range(start, end):
-        # 5. Take the next move, and skip it if it is hopeless.
+    # 5. If all other moves fall well short of the table's, it is singular and searched deeper.
+    singular = 0
+    if (
+        others > start
+        and pruning.may_be_singular(work, entry, depth)
+        and pruning.may_extend(work, ply)
+    ):
+        bar = entry.score - (work.constants.singular_margin * depth >> 4)
+        work.excluded[here] = table_move
+        score = search(work, table, stop, ply, end, depth - 1 >> 1, bar - 1, bar, node or ALL_NODE)
+        work.excluded[here] = NO_MOVE
+        if score < bar:
+            far_short = score < bar - work.constants.double_margin
+            singular = 1 + (far_short and not pv and depth + ply <= 2 * work.depth)
+        elif bar >= beta and not pv:
+            return bar  # a second move holds beta too
+        elif entry.score >= beta or node == CUT_NODE:
+            singular = -1
+
+    best, best_move, tried, thinned = -INFINITE, NO_MOVE, 0, False
+    first = index = others if excluded else start
+    while index < end:
+        # 6. Take the next move, and skip it if it is hopeless.
         may_skip = ply > 0 and best > -PROVEN
-        futile = may_skip and allowed & FUTILITY != 0 and not checked and not pv
-        futile = futile and pruning.quiet_moves_are_futile(depth, tried, static, alpha, improving)
+        may_prune = may_skip and allowed & FUTILITY != 0 and not (checked or pv)
         if index == others:
             rank_moves(work, ply, index, end)
+        deficit = alpha - static
+        if (
+            may_prune
+            and not thinned
+            and pruning.quiet_moves_are_futile(work, depth, tried, deficit, improving)
+        ):
+            end, thinned = drop_quiet_moves(work, ply, index, end), True
+            if index == end:
+                break
         if index >= others:
-            _bring_next(work, ply, allowed, index, end, not futile)
-        move, rank = work.moves[index], work.ranks[index]
-        quiet = not rules.gain(state, move)
-        if quiet and futile:
-            break
-        doubtful = may_skip and allowed & EXCHANGE and rank < NOISY
-        if doubtful and pruning.loses_too_much(state, move, depth, quiet):
-            work.moves[index] = NO_MOVE
-            continue
+            bring_next(work, ply, index, end, allowed & EXCHANGE != 0)
+        at = np.uint64(index)
+        move, rank = work.moves[at], work.ranks[at]
+        index += 1
+        if may_skip and rank < NOISY:
+            quiet = rank > -KILLER
+            hopeless = may_prune and quiet and pruning.history_prunes(work, depth, rank)
+            if hopeless or (
+                allowed & EXCHANGE and pruning.see_prunes(work, state, move, depth, quiet)
+            ):
+                work.moves[at] = NO_MOVE
+                continue
         if must_stop(work, stop):
             return -INFINITE
-        descend(work, table, ply, move, depth - 1)
+        nodes_before = work.nodes
+        descend(work, table, ply, move)
         tried += 1
 
-        # 6. Search it: deeper after a check, and shallower if it comes late.
-        checks = work.checked[ply + 1] != 0
-        extended = checks and pruning.deserves_extension(work, ply, move, allowed)
-        below = min(depth, MAX_DEPTH) if extended else depth - 1
-        score = alpha + 1
-        if tried > 1:
-            less = 0
-            if allowed & REDUCTIONS and depth > 2 and rank <= KILLER + 1:
-                less = pruning.reduction(depth, tried, rank if quiet else 0, pv, improving, checks)
-            score = -search(work, table, stop, ply + 1, end, below - less, -alpha - 1, -alpha)
-            if less and score > alpha:
-                score = -search(work, table, stop, ply + 1, end, below, -alpha - 1, -alpha)
-        if tried == 1 or (pv and score > alpha):
-            score = -search(work, table, stop, ply + 1, end, below, -beta, -alpha)
+        # 7. Search it: deeper if it is singular or a check, and shallower if it comes late.
+        checks, extension = (
+            work.checked[np.uint64(ply + 1)] != 0,
+            singular if index <= others else 0,
+        )
+        if checks and not extension and pruning.may_extend(work, ply):
+            extension = pruning.check_extends(state, move, allowed)
+        below, score = min(depth - 1 + extension, MAX_DEPTH), alpha + 1
+        if allowed & REDUCTIONS and depth > 2 and tried > 1 and rank < NOISY:
+            less = pruning.late_move_reduction(work, depth, tried, rank, node, improving, checks)
+            if less:
+                score = -search(
+                    work, table, stop, ply + 1, end, below - less, -alpha - 1, -alpha, CUT_NODE
+                )
+        if score > alpha and not (pv and tried == 1):
+            score = -search(
+                work, table, stop, ply + 1, end, below, -alpha - 1, -alpha, -node or CUT_NODE
+            )
+        if score > alpha and pv:
+            score = -search(work, table, stop, ply + 1, end, below, -beta, -alpha, PV_NODE)
         if work.stopped:
             return -INFINITE
+        if ply == 0:
+            work.effort[move & FROM_TO - 1] += work.nodes - nodes_before
 
-        # 7. Keep it if it is the best so far, and stop if it refutes the opponent's last move.
+        # 8. Keep it if it is the best so far, and stop if it refutes the opponent's last move.
         best = max(best, score)
         if score > alpha:
             alpha, best_move = score, move
             if pv:
-                _extend_pv(work, ply, move, score)
+                extend_pv(work, ply, move)
+                if ply == 0:
+                    _keep_line(work, score, beta)
             if score >= beta:
-                if quiet:
-                    learn_from_cutoff(work, ply, depth, start, index)
+                learn_from_cutoff(work, ply, depth, first, index - 1)
                 break
 
+    # 9. Remember the result, and how far off the evaluation was if a capture was not the cause.
+    if not tried:
+        return alpha  # only the excluded move is legal
     bound = LOWER if best >= beta else EXACT if best_move else UPPER
-    store(table, key, ply, work.age, Entry(best_move, best, depth, bound))
+    if hashing:
+        store(table, key, ply, work.age, best_move, best, depth, bound)
+    telling = bound & (LOWER if best > static else UPPER) and not (checked or excluded)
+    if (
+        work.techniques & USE_CORRECTION
+        and telling
+        and not (best_move and rules.gain(state, best_move))
+    ):
+        learn_correction(work, state, depth, best - static)
     return best
 
 
@@ -171,31 +220,13 @@ def _root_moves(work: Record) -> int:
     return work.root_count
 
 
-@inline
-def _bring_next(work: Record, ply: int, allowed: int, index: int, end: int, quiet: bool) -> None:
-    """Bring the best move forward. A capture that loses its exchange waits until last.
+@helper
+def _keep_line(work: Record, score: int, beta: int) -> None:
+    """A better move is worth keeping even if its iteration is cut short.
 
-    The `quiet` moves are ranked only if they are wanted.
+    Above beta the line is not whole, so a win is not announced until it is searched again.
     """
-    while True:
-        bring_best(work, index, end)
-        if quiet and work.ranks[index] == UNRANKED:
-            rank_by_history(work, ply, index, end)
-        elif not (allowed & EXCHANGE and work.ranks[index] >= NOISY):
-            return
-        elif loses(work.stack[ply], work.moves[index], EVEN_TRADE):
-            work.ranks[index] += LOSING - NOISY
-        else:
-            return
-
-
-@inline
-def _extend_pv(work: Record, ply: int, move: int, score: int) -> None:
-    work.pv[ply, ply] = move
-    work.pv_end[ply] = work.pv_end[ply + 1]
-    for later in range(ply + 1, work.pv_end[ply]):
-        work.pv[ply, later] = work.pv[ply + 1, later]
-    if ply == 0:  # a better move is worth keeping even if its iteration is cut short
-        work.score, work.line_length = score, work.pv_end[0]
-        for later in range(work.line_length):
-            work.line[later] = work.pv[0, later]
+    work.score = beta if score >= beta and abs(score) > PROVEN else score
+    work.line_length = work.pv_end[0]
+    for ply in range(work.line_length):
+        work.line[ply] = work.pv[0, ply]

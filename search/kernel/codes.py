@@ -9,6 +9,7 @@ PIECE_SHIFT = 20
 IDENTITY = (1 << PIECE_SHIFT) - 1
 MOVE_BITS = 24
 NO_MOVE = 0
+MAX_PLY = 128  # the longest line that alpha-beta searches
 
 # More than any readable position has. The widest is Jurassic's: six Utahraptors, each with four
 # steps and at most 12 squares to end on times 64 sets of victims. The rest is room for `emit`
@@ -35,7 +36,10 @@ FUTILITY = 4  # a quiet move changes the evaluation little
 EXCHANGE = 8  # captures on one square trade piece for piece
 REDUCTIONS = 16  # moves that are ordered late are seldom best
 EXTENSIONS = 32  # a check leaves few answers, so it is cheap to search deeper
+CHECKS_GAIN = 64  # a check is worth something in itself, so quiescence tries it like a capture
 
+WIN_SCORE = 32_000
+"""The score of a win on the spot. A proven win in n plies scores WIN_SCORE - n."""
 ROYAL_GAIN = 10_000  # the gain of a capture that ends the game
 FULL_PHASE = 24  # the phase of the opening. That of a bare ending is 0
 

@@ -9,13 +9,14 @@ from numba import typeof, types
 from numba.core.imputils import lower_builtin
 from numba.core.typing.templates import AbstractTemplate, infer_global, signature
 
-from search.kernel.jit import Function, Helper
+from search.kernel.jit import Function, Helper, inline
 from search.kernel.sources import source_digest
 
 # Every position has these. `end` is the ending that the last move brought about at once, if any.
 COMMON_FIELDS = [("key", "i8"), ("clock", "i4"), ("number", "i4"), ("end", "u1"), ("side", "u1")]
 
-_GAMES: dict[str, Mapping[Callable[..., Any], Any]] = {}
+_SUPPLIED: dict[str, Mapping[Callable[..., Any], Any]] = {}
+_DEFAULTS: dict[Callable[..., Any], Any] = {}
 
 
 def register(
@@ -24,21 +25,37 @@ def register(
     sources: Iterable[Path],
     functions: Mapping[Callable[..., Any], Any],
 ) -> np.dtype:
-    """Make a game's record type, and give each `dispatched` function its helper or constant.
+    """Make a game's record type, and give each `dispatched` function its helper or constant."""
+    return tagged_type(name, [*fields, *COMMON_FIELDS], sources, functions)
 
-    The last field's name tags the type with the game and a hash of its `sources` and their imports,
+
+def tagged_type(
+    name: str,
+    fields: list[Any],
+    sources: Iterable[Path],
+    functions: Mapping[Callable[..., Any], Any],
+) -> np.dtype:
+    """A record type that brings its own `dispatched` functions.
+
+    The last field's name tags the type with `name` and a hash of its `sources` and their imports,
     so that no kernel that was compiled from other source is ever loaded for it.
     """
     tag = f"{name}#{source_digest(sources)}"
-    _GAMES[tag] = functions
-    return np.dtype([*fields, *COMMON_FIELDS, (tag, "u1")], align=True)
+    _SUPPLIED[tag] = functions
+    return np.dtype([*fields, (tag, "u1")], align=True)
+
+
+def optional(default: Function) -> Function:
+    """Declare a function that a game may supply. For one that does not, the body serves."""
+    _DEFAULTS[default] = inline(default)
+    return dispatched(default)
 
 
 def dispatched(stub: Function) -> Function:
     """Declare a function that each game supplies. Its first argument is a position."""
 
     def supplied(record: Any) -> Any:
-        return _GAMES[record.dtype.names[-1]][stub]
+        return {**_DEFAULTS, **_SUPPLIED[record.dtype.names[-1]]}[stub]
 
     class Template(AbstractTemplate):
         key = stub

@@ -1,6 +1,9 @@
 """Distances on the 8×8 board."""
 
+from search.kernel.bits import bitboard
 from search.kernel.jit import inline
+
+RIGHT_HALF = bitboard(square for square in range(64) if square & 4)
 
 
 @inline

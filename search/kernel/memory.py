@@ -3,13 +3,28 @@
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 from numba.np.arrayobj import populate_array
 
+from search.errors import InputError
 from search.kernel.jit import Array
+
+CACHE_LINE = 64  # bytes
+
+
+def allocate(count: int, dtype: Any, purpose: str) -> np.ndarray:
+    """Zeroed items that begin on a cache line. `purpose` names them if there is no room."""
+    size = count * np.dtype(dtype).itemsize
+    try:
+        space = np.zeros(size + CACHE_LINE, np.uint8)
+    except MemoryError:
+        raise InputError(f"{purpose} needs {size >> 20:,} MB, which cannot be allocated") from None
+    skipped = -space.ctypes.data % CACHE_LINE
+    return space[skipped : skipped + size].view(dtype)
 
 
 @intrinsic

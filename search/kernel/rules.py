@@ -6,8 +6,8 @@ and counts are empty once the game's own rules have ended it. They leave the hou
 
 # mypy: disable-error-code="empty-body"
 
-from search.kernel.dispatch import dispatched
-from search.kernel.jit import Array, Record
+from search.kernel.dispatch import dispatched, optional
+from search.kernel.jit import Array, Bitboard, Record
 
 
 @dispatched
@@ -101,3 +101,38 @@ def terms(state: Record, sink: Array) -> int:
 @dispatched
 def phase(state: Record) -> int:
     """From FULL_PHASE in the opening down to 0."""
+
+
+@optional
+def planes(state: Record, side: int) -> tuple[Bitboard, ...]:
+    """A side's features, for a network: at most 16 bitboards, such as one for each kind of piece.
+
+    The first is not a set of squares. Its bits are other facts, such as the pieces in hand.
+    """
+    return (0,)
+
+
+@optional
+def mirrored(state: Record, side: int) -> bool:
+    """Whether a side sees the board with its files reversed.
+
+    If it always sees its king on the same half, a network learns both halves from each position.
+    """
+    return False
+
+
+@optional
+def structure(state: Record) -> tuple[int, int, int]:
+    """Three parts of a position that change slowly, each as any integer, such as the pawns.
+
+    The search learns how far the evaluation is off in positions that share one.
+    """
+    return 0, 0, 0
+
+
+@optional
+def checking_squares(state: Record, out: Array) -> None:
+    """For each of the eight kinds that a move can name, where it would roughly give check.
+
+    `out` is all zero beforehand.
+    """

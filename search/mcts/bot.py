@@ -14,6 +14,7 @@ from search.evaluation import LOGIT_SCORE
 from search.game import Game
 from search.kernel.codes import DRAW, LOSS, WIN
 from search.kernel.jit import Array, kernel
+from search.kernel.memory import allocate
 from search.kernel.rng import seeded
 from search.mcts.tree import NODE, ROOT, best_child
 from search.mcts.uct import simulate
@@ -23,6 +24,7 @@ from search.stopping import run_stoppable
 
 DEFAULT_SIMULATIONS = 2000
 MAX_SIMULATIONS = 10**9
+MAX_EXPLORATION = 100
 DEFAULT_MEMORY, MAX_MEMORY = 64, 32_768  # megabytes
 QUICK_SIMULATIONS = 1000  # a search this short runs on the caller's thread
 # The exploration constant that suits each kind of rollout, for values from -1 to 1.
@@ -57,18 +59,24 @@ class Mcts(Engine):
             raise unknown("rollout", rollout, EXPLORATION)
         if sims is None:
             sims = MAX_SIMULATIONS if self.seconds or self.time_control else DEFAULT_SIMULATIONS
-        self._exploration = EXPLORATION[rollout] if c is None else float(c)
+        self._c = c
         within("sims", sims, 1, MAX_SIMULATIONS)
-        within("c", self._exploration, 0, 100)
+        within("c", c or 0, 0, MAX_EXPLORATION)
         within("memory", memory, 1, MAX_MEMORY)
         self._simulations, self._rollout, self._memory, self._reuse = sims, rollout, memory, reuse
+
+    def exploration(self, game: Game) -> float:
+        """`c` as given, or else the value that suits the game and the kind of rollout."""
+        suited = game.evaluation.bot_settings if self._rollout == "eval" else {}
+        return float(suited.get("c", EXPLORATION[self._rollout]) if self._c is None else self._c)
 
     def _set_up(self, game: Game) -> None:
         # Half of the memory is where the kept part of the tree is gathered between moves.
         nodes = (self._memory << 20) // NODE.itemsize // 2
-        self._tree, self._spare = np.zeros(nodes, NODE), np.zeros(nodes, NODE)
+        self._tree, self._spare = np.split(allocate(2 * nodes, NODE, "`memory`"), 2)
         self._root = np.zeros(1, game.dtype)
-        self._leaf_weights = self._weights if self._rollout == "eval" else self._weights[:0]
+        self._evaluator = self._evaluation.evaluator()[: self._rollout == "eval"]
+        self._exploration = self.exploration(game)
         self._forget()
         self._simulate(game.start(), 1)
         _best_child(self._tree, ROOT)
@@ -94,7 +102,7 @@ class Mcts(Engine):
         follows = len(history) <= 16 or self._last in (history[:-8], history[:-16])
         keep = self._reuse and bool(self._last) and follows
         best, done, depth = simulate(
-            self._tree, self._spare, self._root, state._packed, history, self._leaf_weights,
+            self._tree, self._spare, self._root, state._packed, history, self._evaluator,
             self._rng, self._stop, simulations, self._exploration, keep,
         )  # fmt: skip
         self._last = history

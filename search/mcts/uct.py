@@ -5,7 +5,8 @@ import math
 import numpy as np
 from numba import types
 
-from search.evaluation import LOGIT_SCORE, MAX_EVALUATION, evaluate
+from search.evaluation.evaluator import static_score
+from search.evaluation.scale import LOGIT_SCORE, MAX_EVALUATION
 from search.kernel import rules
 from search.kernel.codes import (
     DOOMED,
@@ -89,7 +90,7 @@ def _back_up_minimax(tree: Array, path: Array, depth: int, value: float) -> None
 
 
 @helper
-def _settled_score(state: Record, weights: Array, moves: Array) -> int:
+def _settled_score(state: Record, evaluator: Record, moves: Array) -> int:
     """The evaluation after each side has made its biggest capture for as long as that suits it."""
     scores = _settling_scores()
     last = 0
@@ -97,7 +98,7 @@ def _settled_score(state: Record, weights: Array, moves: Array) -> int:
         if state.end:
             scores[last] = int(MAX_EVALUATION * value_of(state.end & VERDICT))
             break
-        scores[last] = evaluate(state, weights)
+        scores[last] = static_score(evaluator, state, 0, 0)
         count = rules.noisy_moves(state, moves, 0) if last < SETTLING_PLIES else 0
         if not count:
             break
@@ -127,17 +128,17 @@ def _biggest_capture(state: Record, moves: Array, count: int) -> int:
 
 @inline
 def _estimate(
-    state: Record, weights: Array, keys: Array, here: int, moves: Array, rng: Array
+    state: Record, evaluator: Array, keys: Array, here: int, moves: Array, rng: Array
 ) -> float:
-    """A leaf's value for its mover: by a random playout if there are no weights."""
-    if len(weights) == 0:
+    """A leaf's value for its mover: by a random playout if the evaluator's array is empty."""
+    if len(evaluator) == 0:
         return value_of(play_out(state, keys, here, rng)[0])
-    return math.tanh(_settled_score(state, weights, moves) / (2 * LOGIT_SCORE))
+    return math.tanh(_settled_score(state, evaluator[0], moves) / (2 * LOGIT_SCORE))
 
 
 @kernel
 def simulate(
-    tree: Array, spare: Array, old_root: Array, packed: Array, history: bytes, weights: Array,
+    tree: Array, spare: Array, old_root: Array, packed: Array, history: bytes, evaluator: Array,
     rng: Array, stop: Array, simulations: int, exploration: float, keep: bool,
 ) -> tuple[int, int, int]:  # fmt: skip
     """Grow the tree of a position. Returns the best child, the simulations and the depth."""
@@ -151,7 +152,7 @@ def simulate(
     for index in range(base + 1):
         keys[base - index] = known[len(known) - 1 - index]
 
-    trust = MINIMAX_TRUST if len(weights) else 0.0
+    trust = MINIMAX_TRUST if len(evaluator) else 0.0
     done = deepest = 0
     while not tree[ROOT].children or not (done >= simulations or tree[ROOT].proof or raised(stop)):
         state, node, depth = clone(root), ROOT, 0
@@ -178,7 +179,7 @@ def simulate(
         if tree[node].proof:
             value = value_of(tree[node].proof)
         else:
-            value = -_estimate(state, weights, keys, base + depth, moves, rng)
+            value = -_estimate(state, evaluator, keys, base + depth, moves, rng)
         back_up(tree, path, depth, value)
         if trust:
             _back_up_minimax(tree, path, depth, value)

@@ -4,8 +4,8 @@ import pytest
 
 from bench import make_bot, make_game
 from search.evaluation import evaluate, packed_weights
+from search.evaluation.weights import weights_for
 from search.kernel.jit import kernel
-from search.weights import weights_for
 
 
 @kernel

@@ -1,5 +1,8 @@
 import random
+import subprocess
+import sys
 import threading
+from copy import copy
 
 import chess
 import chess.engine
@@ -7,13 +10,15 @@ import pytest
 
 import bench
 from bench.games import GAMES
-from search.alphabeta.bot import AlphaBeta, Limits
+from search.alphabeta.bot import ORDERING, AlphaBeta, Limits
+from search.alphabeta.timing import TimeManager
 from search.alphabeta.workspace import TECHNIQUES
-from search.bot import WIN_SCORE, Clock
+from search.bot import WIN_SCORE, Choice, Clock
 from search.engine import share_of
 from search.evaluation import evaluate, packed_weights
+from search.evaluation.weights import weights_for
 from search.kernel.jit import kernel
-from search.weights import weights_for
+from tests.conftest import ROOT
 
 STALEMATE = "7k/5Q2/8/6K1/8/8/8/8 b - - 0 1"
 ENDINGS = {
@@ -57,7 +62,7 @@ def test_without_pruning_the_score_is_that_of_minimax(spec):
     endings = map(game.parse, ENDINGS.get(spec, ENDINGS["chess"]))
     for state in [*random_states(game, 1, 25), *random_states(game, 2, 25), *endings]:
         depth = 4 if len(state.pieces) <= 4 else 3 if len(state.moves) < 25 else 2
-        found = AlphaBeta(depth=depth, pruning=False, quiescence=False).analyse(state)
+        found = AlphaBeta(depth, pruning=False, quiescence=False, eval="tuned").analyse(state)
         assert found.score == minimax(state, depth, weights), state.position
         assert -minimax(state.play(found.best), depth - 1, weights, 1) == found.score
 
@@ -112,11 +117,171 @@ def test_a_move_never_takes_the_whole_clock(remaining, increment, moves_to_go):
     assert 0 < share <= most <= 0.8 * remaining
 
 
-@pytest.mark.parametrize("technique", TECHNIQUES)
-def test_each_technique_can_be_switched_off(technique):
-    state = bench.make_game("chess").start().play_all("e2e4 e7e5 g1f3 b8c6 f1c4 g8f6 f3g5")
-    whole, without = (AlphaBeta(depth=8, without=off).think(state) for off in ([], [technique]))
-    assert whole.nodes != without.nodes
+def middlegames():
+    game = bench.make_game("chess")
+    lines = (
+        "e2e4 e7e5 g1f3 b8c6 f1c4 g8f6 f3g5",
+        "d2d4 d7d5 c2c4 e7e6 b1c3 g8f6 c1g5 f8e7 e2e3 e8g8",
+        "e2e4 c7c5 g1f3 d7d6 d2d4 c5d4 f3d4 g8f6 b1c3 a7a6",
+        "d2d4 g8f6 c2c4 g7g6 b1c3 f8g7 e2e4 d7d6 g1f3 e8g8",
+    )
+    return [game.start().play_all(line) for line in lines]
+
+
+def searched_with(techniques, depth, **settings):
+    without = set(TECHNIQUES) - set(techniques)
+    bot = AlphaBeta(depth=depth, without=without, eval="tuned", **settings)
+    return [bot.new_game() or bot.think(state) for state in middlegames()]
+
+
+def nodes_with(techniques, depth):
+    return sum(found.nodes for found in searched_with(techniques, depth))
+
+
+@pytest.mark.parametrize("technique", ORDERING)
+def test_move_ordering_saves_nodes_and_changes_no_score(technique):
+    plain, ordered = (searched_with(used, 5, quiescence=False) for used in ([], [technique]))
+    assert [found.score for found in ordered] == [found.score for found in plain]
+    assert sum(found.nodes for found in ordered) < 0.99 * sum(found.nodes for found in plain)
+
+
+def test_an_aspiration_window_changes_no_score_however_often_it_fails():
+    plain = searched_with(ORDERING, 6, quiescence=False)
+    narrow = searched_with([*ORDERING, "aspiration"], 6, quiescence=False, aspiration_window=4)
+    assert [found.score for found in narrow] == [found.score for found in plain]
+    assert [found.nodes for found in narrow] != [found.nodes for found in plain]
+
+
+@pytest.mark.parametrize(
+    ("technique", "most"),
+    [("table", 0.8), ("null-move", 0.8), ("reductions", 0.5), ("futility", 0.5), ("exchange", 0.7)],
+)
+def test_pruning_saves_much_of_the_tree(technique, most):
+    assert nodes_with([*ORDERING, technique], 6) < most * nodes_with(ORDERING, 6)
+
+
+def test_history_pruning_skips_moves_only_with_a_bad_history():
+    def nodes(*used, **settings):
+        found = searched_with(["futility", "exchange", *used], 7, history_margin=200, **settings)
+        return sum(each.nodes for each in found)
+
+    assert nodes("history", "history-pruning") < 0.9 * nodes("history")
+    assert nodes("history-pruning") == nodes()
+
+
+def test_without_the_table_nothing_is_stored_or_found():
+    state = middlegames()[0]
+    bot = AlphaBeta(depth=7, without=["table", *ORDERING, "correction"])
+    assert bot.think(state) == bot.think(state)
+    assert not bot._table.any()
+
+
+SMOTHERED = "r6k/6pp/7N/8/8/1Q6/8/6K1 w - - 0 1"  # Qg8+ Rxg8 Nf7#, where the last move is quiet
+LADDER = "8/8/7k/R7/1R6/8/8/K7 w - - 0 1"  # Rb6+ Kg7 Ra7+ Kf8 Rb8#
+
+
+def first_depth_of_mate(position, techniques):
+    state, without = bench.make_game("chess").parse(position), set(TECHNIQUES) - set(techniques)
+    found = (AlphaBeta(depth=depth, without=without).analyse(state) for depth in range(1, 20))
+    return next(each.depth for each in found if each.win_in)
+
+
+def test_check_extensions_find_a_mate_by_checks_sooner():
+    assert first_depth_of_mate(LADDER, ["extensions"]) < first_depth_of_mate(LADDER, [])
+
+
+def test_futility_pruning_spares_quiet_checks():
+    sparing, blind = (["futility", *extra] for extra in (["quiet-checks"], []))
+    # With the default margins these checks would be found one depth later anyway.
+    position = "6k1/5ppp/8/8/8/8/qq3PPP/4R1K1 w - - 0 1"
+    game = bench.make_game("chess")
+    bot = AlphaBeta(depth=2, without=set(TECHNIQUES) - set(sparing))
+    before = game.parse(position.replace(" w ", " b "))
+    assert all(
+        not before.play(move).play(reply).outcome
+        for move in [bot.choose(before)]
+        for reply in before.play(move).moves
+    )
+    assert first_depth_of_mate(SMOTHERED, sparing) <= first_depth_of_mate(SMOTHERED, blind)
+
+
+def test_a_singular_move_is_searched_deeper():
+    state = bench.make_game("chess").parse("8/8/4k3/1p1p1p2/1P1P1P2/4K3/6P1/8 w - - 0 1")
+    lines = [AlphaBeta(depth=12, without=off).analyse(state).pv for off in ([], ["singular"])]
+    assert len(lines[0]) > len(lines[1])
+
+
+def test_correction_history_learns_that_a_fortress_is_no_win():
+    # The bishop is of the wrong colour for the rook's pawn.
+    state = bench.make_game("chess").parse("7k/8/8/7P/6K1/8/4B3/8 w - - 0 1")
+    bots = (AlphaBeta(depth=12, eval="rules", without=off) for off in ([], ["correction"]))
+    learning, fixed = bots
+    assert learning.think(state).score < fixed.think(state).score
+    assert learning._work["corrections"].any() and not fixed._work["corrections"].any()
+
+
+@pytest.mark.parametrize("without", [(), TECHNIQUES])
+def test_quiescence_does_not_explode_among_many_queens(without):
+    state = bench.make_game("chess").parse("7k/6pp/qqqqqqq1/8/8/QQQQQQQ1/6PP/7K w - - 0 1")
+    assert AlphaBeta(depth=1, without=without).think(state).nodes < 100_000
+
+
+@pytest.mark.parametrize("spec", ["chess", "eeex", "jurassic"])
+def test_a_proven_line_is_whole(spec):
+    game, proven = bench.make_game(spec), 0
+    for seed in range(12):
+        bot = AlphaBeta(nodes=3000)
+        for state in random_states(game, seed, 9):
+            if (found := bot.analyse(state)).win_in:
+                winner = state.side if found.win_in > 0 else 1 - state.side
+                assert len(found.pv) == abs(found.win_in), state.position
+                assert state.play_all(found.pv).outcome.winner == winner
+                proven += 1
+    assert proven > 20
+
+
+def test_two_threads_share_the_nodes_and_find_the_mate():
+    game, bot = bench.make_game("chess"), AlphaBeta(nodes=400_000, threads=2)
+    assert 200_000 < bot.think(game.start()).nodes <= 400_000
+    found = bot.analyse(game.parse(LADDER))
+    assert found.win_in == 5 and game.parse(LADDER).play_all(found.pv).outcome.winner == 0
+
+
+def test_a_forced_move_takes_none_of_the_clock():
+    state = bench.make_game("chess").parse("7k/8/8/8/8/8/5PP1/r5K1 w - - 0 1")
+    assert bench.make_bot("alphabeta:tc=3600").think(state).depth == 1
+
+
+def test_a_best_move_that_keeps_changing_gets_more_time():
+    def stops_after(moves, effort):
+        clock = TimeManager(1.0)
+        for depth, move in enumerate(moves[:-1], 1):
+            clock.enough(Choice(move, 0, depth), effort, 0)
+        last = Choice(moves[-1], 0, len(moves))
+        return next(t for t in range(400) if copy(clock).enough(last, effort, t / 100))
+
+    assert (
+        stops_after("aaaaaaaa", 0.9) < stops_after("aaaaaaaa", 0.4) < stops_after("abababab", 0.4)
+    )
+
+
+def test_a_constant_is_a_setting_with_limits():
+    state = middlegames()[0]
+    bold, careful = (bench.make_bot(f"alphabeta:depth=8,rfp_margin={n}") for n in (10, 300))
+    assert bold.think(state).nodes < careful.think(state).nodes / 1.5
+    with pytest.raises(bench.InputError, match="lmr_history must be from 1,000"):
+        bench.make_bot("alphabeta:lmr_history=0")
+
+
+@pytest.mark.parametrize("spec", ["alphabeta:hash=16384", "mcts:memory=32768"])
+def test_memory_that_cannot_be_had_is_refused_by_name(spec):
+    limit = "import resource; resource.setrlimit(resource.RLIMIT_AS, (8 << 30,) * 2)"
+    code = (
+        f"{limit}; import bench.cli, sys; sys.exit(bench.cli.main(['analyse', 'chess', {spec!r}]))"
+    )
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, cwd=ROOT)
+    assert done.returncode == 2
+    assert f"`{spec.split(':')[1].split('=')[0]}` needs" in done.stderr
 
 
 def test_exchange_evaluation_is_off_where_captures_do_not_trade():

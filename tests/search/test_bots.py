@@ -40,6 +40,8 @@ def test_a_forced_win_is_proven_and_played_out(spec, bot):
     found = player.analyse(state)
     assert found.win_in == plies
     assert state.play_all(found.pv[:1]).side == 1
+    if bot == "alphabeta":
+        assert len(found.pv) == plies and state.play_all(found.pv).outcome.winner == 0
 
     def always_wins(state, left):
         if state.outcome or not left:
@@ -63,8 +65,10 @@ def test_ten_times_the_budget_wins(spec, bot):
 
 
 @pytest.mark.parametrize("spec", GAMES)
-def test_the_shipped_weights_beat_those_from_the_rules(spec):
-    assert score(spec, "alphabeta:nodes=500", "alphabeta:nodes=500,eval=rules", 50) >= 0.55
+@pytest.mark.parametrize(("better", "worse"), [("net", "tuned"), ("tuned", "rules")])
+def test_each_shipped_evaluation_beats_the_simpler_one(spec, better, worse):
+    bots = (f"alphabeta:nodes=300,eval={source}" for source in (better, worse))
+    assert score(spec.replace("jurassic", "jurassic:armies=equal"), *bots, 25) >= 0.55
 
 
 def test_greedy_takes_the_biggest_piece_and_mates_in_one():

@@ -17,15 +17,18 @@ from bench import (
     ShardReader,
     Study,
     Tournament,
+    Training,
     make_game,
     make_pool,
     read_games,
     run_selfplay,
     run_study,
     run_tournament,
+    train,
 )
 from bench.jobs.versions import PACKAGES
-from search.weights import weights_text
+from search.evaluation.network import read_network
+from search.evaluation.weights import weights_text
 
 pytest.importorskip("distributed")
 
@@ -103,19 +106,25 @@ def test_two_workers_without_our_files_play_the_local_games_though_one_is_killed
 
 
 @pytest.mark.usefixtures("no_plots")
-def test_a_study_and_self_play_on_a_cluster_give_what_local_ones_do(processes, pool, tmp_path):
+def test_a_study_self_play_and_training_on_a_cluster_give_what_local_ones_do(
+    processes, pool, tmp_path
+):
     cluster, study = Cluster(processes), Study(["chess"], budget=Budget(6, 64))
     training = SelfPlay("chess", "alphabeta:nodes=64", games=6, shard_games=2)
+    learning = Training("chess", 60, "tuned", nodes=20, generations=1, first_games=12)
     cluster.worker()
     cluster.wait_for(1)
     with make_pool(scheduler=cluster.address) as remote:
         found = run_study(study, tmp_path / "remote", remote)
         assert run_selfplay(training, tmp_path / "remote data", remote).shards == 3
+        there = train(learning, tmp_path / "remote.nnue", remote)
     assert found["measures"]["chess"]["length"]["openings"] == 6
     assert found == run_study(study, tmp_path / "local", pool)
     run_selfplay(training, tmp_path / "local data", pool)
     batches = (list(ShardReader(tmp_path / f"{where} data")) for where in ("remote", "local"))
     np.testing.assert_equal(*batches)
+    here = train(learning, tmp_path / "local.nnue", pool)
+    np.testing.assert_equal(*(read_network(trained.out).tables for trained in (there, here)))
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ import bench
 from bench.tuning.fit import fit
 from bench.tuning.samples import Samples
 from search.evaluation import LOGIT_SCORE
-from search.weights import SOURCES, read_weights, weights_for
+from search.evaluation.weights import SOURCES, read_weights, weights_for
 
 
 def test_the_fit_recovers_planted_values():

@@ -10,8 +10,8 @@ import bench
 from bench.games import GAMES
 from bench.jobs.luggage import Luggage
 from search.errors import InputError
-from search.features import quiet_features
-from search.weights import read_weights, weights_for, weights_text
+from search.evaluation.quiet import quiet_features
+from search.evaluation.weights import read_weights, weights_for, weights_text
 
 CHESS = bench.make_game("chess")
 

@@ -58,18 +58,22 @@ def read_weights(path: Path, game: Game) -> np.ndarray:
         )
     if stored.get("game") not in (game.spec, game.family):
         raise InputError(f"{path} holds weights for {stored.get('game')}, not for {game.spec}")
+    return from_tables(stored["weights"], game, str(path))
 
+
+def from_tables(tables: Mapping[str, Any], game: Game, path: str) -> np.ndarray:
+    """Weights from their named tables, as a file holds them."""
     # A table that a later release adds is missing from older files, and counts for nothing.
     terms = game.evaluation.terms
     weights = np.zeros((terms.size, 2), np.int32)
-    for name, values in stored["weights"].items():
+    for name, values in tables.items():
         if name not in terms.shapes:
             raise InputError(f"{path}: {unknown('table', name, terms.shapes)}")
         terms.table(weights, name)[:] = _checked(path, name, values, terms.shapes[name])
     return weights
 
 
-def _checked(path: Path, name: str, values: Any, shape: tuple[int, ...]) -> np.ndarray:
+def _checked(path: str, name: str, values: Any, shape: tuple[int, ...]) -> np.ndarray:
     try:
         table = np.stack([np.array(values[stage], float) for stage in ("opening", "ending")], -1)
         if table.shape == (*shape, 2) and (np.abs(table) <= MAX_WEIGHT).all():
@@ -82,13 +86,17 @@ def _checked(path: Path, name: str, values: Any, shape: tuple[int, ...]) -> np.n
     )
 
 
+def as_tables(game: Game, weights: np.ndarray) -> dict[str, Any]:
+    terms = game.evaluation.terms
+    stages = {
+        name: np.moveaxis(terms.table(weights, name), -1, 0).tolist() for name in terms.shapes
+    }
+    return {name: {"opening": both[0], "ending": both[1]} for name, both in stages.items()}
+
+
 def weights_text(game: Game, weights: np.ndarray, origin: Mapping[str, Any]) -> str:
     """A weights file: JSON with one line for each table. `origin` says how they were made."""
-    terms = game.evaluation.terms
     head = {"format": FORMAT, "game": game.spec, **origin}
     lines = [f"  {json.dumps(key)}: {json.dumps(value)}," for key, value in head.items()]
-    tables = []
-    for name in terms.shapes:
-        opening, ending = np.moveaxis(terms.table(weights, name), -1, 0).tolist()
-        tables.append(f'    "{name}": {json.dumps({"opening": opening, "ending": ending})}')
+    tables = [f'    "{name}": {json.dumps(t)}' for name, t in as_tables(game, weights).items()]
     return "\n".join(["{", *lines, '  "weights": {', ",\n".join(tables), "  }", "}", ""])

@@ -6,22 +6,18 @@ one multiplication serves both.
 
 import math
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numba import types
 from numba.extending import overload
 
+from search.evaluation.scale import faded
 from search.kernel import rules
 from search.kernel.bits import wide
-from search.kernel.codes import FULL_PHASE, NO_PROGRESS_PLIES
+from search.kernel.codes import FULL_PHASE
 from search.kernel.jit import INLINE_OPTIONS, Array, Record, inline
 
-MAX_EVALUATION = 20_000  # well below every proven score
-LOGIT_SCORE = 200  # the score at which the odds of winning are e to 1. The tuner fits to this
-FADE_PLIES = 256  # each ply without progress takes one part in this many off a score
 SCORE_PER_MOVE = 100  # `eval=rules` prices a piece at this for each move it can expect to have
 SCORE_PER_EXTRA_MOVE = 10  # and a square at this for each move more than the piece's average
 CROWDING = 0.3  # the chance that a square is occupied, by either side alike, on a typical board
@@ -51,18 +47,6 @@ class Terms:
         """A view of one table in an array whose first axis runs over the features."""
         shape, start = self.shapes[name], self.offsets[name]
         return flat[start : start + math.prod(shape)].reshape(*shape, *flat.shape[1:])
-
-
-@dataclass(frozen=True, eq=False)
-class Evaluation:
-    """A game's features and its weights, which have the shape (features, 2)."""
-
-    terms: Terms
-    from_rules: np.ndarray
-    tuned_file: Path | None
-    """The shipped weights: this game's own, or those of the game that it is a variant of."""
-    untuned: tuple[str, ...] = ()
-    """The tables that the shipped weights do not speak for, which come from the rules."""
 
 
 def expected_moves(rays: Iterable[Sequence[int]]) -> float:
@@ -119,11 +103,18 @@ def _tally(sink: Array, index: int, count: int) -> int:
 
 
 @inline
+def tapered(both: int, phase: int) -> int:
+    """Between the opening and the ending value of a packed pair."""
+    opening, ending = wide(np.int32(both)), (both + (1 << 31)) >> 32
+    return (opening * phase + ending * (FULL_PHASE - phase)) // FULL_PHASE
+
+
+@inline
+def linear_score(state: Record, weights: Array) -> int:
+    return tapered(rules.terms(state, weights) * (1 - 2 * state.side), rules.phase(state))
+
+
+@inline
 def evaluate(state: Record, weights: Array) -> int:
     """The score for the side to move."""
-    both = rules.terms(state, weights) * (1 - 2 * state.side)
-    opening, ending = wide(np.int32(both)), (both + (1 << 31)) >> 32
-    phase = rules.phase(state)
-    score = (opening * phase + ending * (FULL_PHASE - phase)) // FULL_PHASE
-    score -= score * min(state.clock, NO_PROGRESS_PLIES) // FADE_PLIES
-    return max(-MAX_EVALUATION, min(MAX_EVALUATION, score))
+    return faded(state, linear_score(state, weights))

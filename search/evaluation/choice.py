@@ -1,0 +1,108 @@
+"""From a bot's `eval=`, `net=` and `weights=` to the evaluator that its kernels read."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from search.errors import InputError, unknown
+from search.evaluation import nnue
+from search.evaluation.evaluator import BUILT_IN, FULL_TRUST
+from search.evaluation.linear import packed_weights
+from search.evaluation.network import Network, network_for, shipped_network
+from search.evaluation.own import own_evaluator_type
+from search.evaluation.weights import SOURCES, weights_for
+from search.game import Game
+from search.kernel.codes import FULL_PHASE
+from search.kernel.memory import allocate
+
+
+@dataclass(frozen=True, eq=False)
+class Loaded:
+    """An evaluation that has been read and checked for a game."""
+
+    dtype: np.dtype
+    weights: np.ndarray
+    """The linear weights, packed. With a network, they are those that it adds to."""
+    network: Network | None = None
+
+    def evaluator(self) -> np.ndarray:
+        """An array of one record, for `static_score`."""
+        evaluator = allocate(1, self.dtype, "the evaluation")
+        self.fill(evaluator)
+        return evaluator
+
+    def fill(self, evaluator: np.ndarray) -> None:
+        """Write it into a zeroed array of one record of `dtype`."""
+        if self.dtype == BUILT_IN:
+            evaluator["weights"][0, : len(self.weights)] = self.weights
+            evaluator["trust"] = FULL_TRUST
+        if self.network:
+            _install(self.network, evaluator)
+
+
+@dataclass(frozen=True, eq=False)
+class EvaluationChoice:
+    """With nothing given, the game's network is used, or its tuned weights if it has none."""
+
+    source: str | None = None
+    weights: str | np.ndarray | None = None
+    net: str | os.PathLike[str] | Network | None = None
+
+    def __post_init__(self) -> None:
+        source = self.source
+        if source not in (None, "net", *SOURCES) and not self._is_own:
+            raise unknown("eval", str(source), ("net", *SOURCES, "FILE.py"))
+        if self.weights is not None and self.net is not None:
+            raise InputError("give either net=FILE or weights=FILE, not both")
+        if self.weights is not None and source not in (None, "tuned"):
+            raise InputError(f"give either eval={source} or weights=FILE, not both")
+        if self.net is not None and source not in (None, "net"):
+            raise InputError(f"give either eval={source} or net=FILE, not both")
+
+    @property
+    def _is_own(self) -> bool:
+        return str(self.source).lower().endswith(".py")
+
+    def load(self, game: Game) -> Loaded:
+        """Raises InputError if it is not for this game. Compiles nothing."""
+        weights = packed_weights(self._linear(game))
+        if self._is_own:
+            return Loaded(own_evaluator_type(Path(os.path.expanduser(str(self.source)))), weights)
+        if network := self._network(game):
+            weights = packed_weights(network.linear_weights(game))
+        return Loaded(BUILT_IN, weights, network)
+
+    def _linear(self, game: Game) -> np.ndarray:
+        if not isinstance(self.weights, np.ndarray):
+            return weights_for(game, "rules" if self.source == "rules" else "tuned", self.weights)
+        if self.weights.shape != game.evaluation.from_rules.shape:
+            raise InputError(f"weights of shape {self.weights.shape} are not those of {game.spec}")
+        return self.weights
+
+    def _network(self, game: Game) -> Network | None:
+        if isinstance(self.net, Network):
+            self.net.require_features_of(game, "this")
+            return self.net
+        if self.net is not None:
+            return network_for(game, self.net)
+        by_default = self.source is None and self.weights is None and game.evaluation.network_file
+        return shipped_network(game) if by_default or self.source == "net" else None
+
+
+def _install(network: Network, evaluator: np.ndarray) -> None:
+    tables, hidden = network.tables, network.hidden
+    share = np.linspace(0, 1, FULL_PHASE + 1)
+    opening, ending = tables["outputs"]
+    outputs = np.rint(np.outer(share, opening) + np.outer(1 - share, ending))
+    filled = {
+        "rows": tables["rows"],
+        "outputs": outputs,
+        "accumulators": np.tile(tables["bias"], 2 * nnue.FRAMES),  # every frame begins empty
+        "direct": packed_weights(tables["direct"]),
+    }
+    for name, values in filled.items():
+        evaluator[name][0, : values.size] = values.ravel()
+    evaluator["tempo"], evaluator["hidden"] = packed_weights(tables["tempo"][None]), hidden
+    evaluator["trust"] = tables["trust"] if network.linear else 0

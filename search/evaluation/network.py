@@ -1,0 +1,159 @@
+"""A network's weights, and its file.
+
+The file is one line of JSON, then the tables of `shapes` as little-endian 16-bit integers, and last
+the SHA-256 of all that came before.
+"""
+
+import json
+import math
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cache
+from hashlib import sha256
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from search.errors import InputError, quoted
+from search.evaluation.nnue import MAX_HIDDEN, MAX_WORDS
+from search.evaluation.weights import from_tables
+from search.game import Game
+from search.kernel.vectors import LANES
+
+FORMAT = 1
+KIND = "rexlab network"
+MAX_FILE_BYTES = 4_000_000
+MAX_OUTPUT = 127  # times a clipped accumulator, this still fits 16 bits
+_DIGEST_BYTES = 32
+
+
+def shapes(planes: int, hidden: int) -> dict[str, tuple[int, ...]]:
+    """Each table of a network. An axis of two runs over the opening and the ending."""
+    rows = 2 * planes * 64
+    return {
+        "rows": (rows, hidden),
+        "bias": (hidden,),
+        "outputs": (2, 2 * hidden),  # for the mover's accumulator, then for the opponent's
+        "direct": (rows, 2),
+        "tempo": (2,),
+        "trust": (1,),  # what the linear score is multiplied by
+    }
+
+
+@dataclass(frozen=True, eq=False)
+class Network:
+    """A trained evaluation. `commands` made it, each from the result of the one before."""
+
+    game: str
+    variant: str
+    planes: tuple[str, ...]
+    tables: Mapping[str, np.ndarray] = field(repr=False)
+    linear: Mapping[str, Any] | None = field(default=None, repr=False)
+    """The linear weights whose score it adds to, as tables, or None if it stands alone."""
+    positions: int = 0
+    commands: tuple[str, ...] = ()
+
+    @property
+    def hidden(self) -> int:
+        return len(self.tables["bias"])
+
+    def to_bytes(self) -> bytes:
+        head = {
+            "kind": KIND,
+            "format": FORMAT,
+            "game": self.game,
+            "variant": self.variant,
+            "command": self.commands[-1] if self.commands else None,
+            "earlier_commands": self.commands[:-1],
+            "positions": self.positions,
+            "hidden": self.hidden,
+            "planes": self.planes,
+            "linear": self.linear,
+        }
+        names = shapes(len(self.planes), self.hidden)
+        tables = [self.tables[name].astype("<i2").tobytes() for name in names]
+        content = b"".join([json.dumps(head).encode(), b"\n", *tables])
+        return content + sha256(content).digest()
+
+    def require_features_of(self, game: Game, name: str) -> None:
+        if self.planes != game.evaluation.planes:
+            raise InputError(
+                f"{name} is a network for {self.game}, whose features are not those of {game.spec}"
+            )
+
+    def linear_weights(self, game: Game) -> np.ndarray:
+        """Of shape (features, 2). They are all zero if the network stands alone."""
+        return from_tables(self.linear or {}, game, f"the network for {self.game}")
+
+
+def variant_of(game: Game) -> str:
+    return game.evaluation.variant or game.family
+
+
+def shipped_network(game: Game) -> Network:
+    if game.evaluation.network_file is None:
+        raise InputError(
+            f"{game.spec} has no network of its own: make one with `rexlab train`, "
+            "or use eval=tuned"
+        )
+    return read_shipped(game.evaluation.network_file)
+
+
+def network_for(game: Game, file: str | os.PathLike[str]) -> Network:
+    """Read a network that was trained for this game, with any of its options."""
+    network = read_network(file)
+    if network.variant != variant_of(game):
+        raise InputError(f"{file} is a network for {network.game}, not for {game.spec}")
+    network.require_features_of(game, str(file))
+    return network
+
+
+def read_network(file: str | os.PathLike[str]) -> Network:
+    path = Path(os.path.expanduser(file))
+    try:
+        if path.stat().st_size > MAX_FILE_BYTES or not path.is_file():
+            raise InputError(f"{path} is not a network file of at most {MAX_FILE_BYTES:,} bytes")
+        stored = path.read_bytes()
+    except OSError as error:
+        raise InputError(f"cannot read the network {path}: {error.strerror}") from None
+    content, digest = stored[:-_DIGEST_BYTES], stored[-_DIGEST_BYTES:]
+    line, _, tables = content.partition(b"\n")
+    if KIND.encode() not in stored[:40]:
+        raise InputError(f"{path} is not a rexlab network: make one with `rexlab train`")
+    try:
+        head = json.loads(line)
+        if head["format"] != FORMAT:
+            version = quoted(str(head["format"]))
+            raise InputError(f"{path} has format {version}, and this rexlab reads {FORMAT}")
+        if sha256(content).digest() != digest:
+            raise ValueError("its checksum does not match, so it was cut short or changed")
+        return _parsed(head, np.frombuffer(tables, "<i2"))
+    except InputError:
+        raise
+    except (ValueError, KeyError, TypeError, OverflowError, RecursionError) as error:
+        cause = error if type(error) is ValueError else "its first line is not a network's header"
+        raise InputError(f"{path} is damaged: {cause}") from None
+
+
+read_shipped = cache(read_network)
+
+
+def _parsed(head: Mapping[str, Any], numbers: np.ndarray) -> Network:
+    """The kernels check no bounds, so a size that they have no room for is refused here."""
+    planes, hidden = tuple(map(str, head["planes"])), int(head["hidden"])
+    if hidden not in range(LANES, MAX_HIDDEN + 1, LANES) or not 0 < 2 * len(planes) <= MAX_WORDS:
+        raise ValueError(f"no network has {hidden} hidden units and {len(planes)} planes")
+    wanted = shapes(len(planes), hidden)
+    ends = np.cumsum([math.prod(shape) for shape in wanted.values()])
+    if len(numbers) != ends[-1]:
+        raise ValueError(f"it holds {len(numbers):,} weights, not {ends[-1]:,}")
+    parts = zip(wanted.items(), np.split(numbers, ends[:-1]), strict=True)
+    tables = {name: part.reshape(shape) for (name, shape), part in parts}
+    if np.abs(tables["outputs"].astype(int)).max() > MAX_OUTPUT:
+        raise ValueError(f"an output weight is beyond ±{MAX_OUTPUT}")
+    commands = tuple(map(str, filter(None, [*head["earlier_commands"], head["command"]])))
+    linear = None if head["linear"] is None else dict(head["linear"])
+    game, variant = str(head["game"]), str(head["variant"])
+    return Network(game, variant, planes, tables, linear, int(head["positions"]), commands)

@@ -1,0 +1,121 @@
+"""The network as a search runs it: in 16-bit integers, updated by what changed.
+
+A feature is one bit of one of a side's `rules.planes`. Each side adds up the features' rows as it
+sees them, in an accumulator. A frame holds both accumulators and the planes that they stand for,
+so that the next position needs only the rows of the bits that differ.
+"""
+
+import numpy as np
+from numba import types
+
+from search.evaluation.linear import tapered
+from search.evaluation.scale import LOGIT_SCORE
+from search.kernel import rules
+from search.kernel.bits import lowest, rest, shr, wide
+from search.kernel.codes import FULL_PHASE, MAX_PLY
+from search.kernel.jit import Record, helper, inline
+from search.kernel.memory import stack_array
+from search.kernel.vectors import (
+    LANES,
+    clip,
+    load,
+    pair_sums,
+    plus,
+    replace_words,
+    store,
+    times,
+    total,
+    zero_pair_sums,
+)
+
+MAX_HIDDEN = 512
+MAX_WORDS = 32  # the planes of both sides
+MAX_ROWS = 64 * MAX_WORDS
+FRAMES = MAX_PLY + 2
+EMPTY = FRAMES - 1  # the frame of a position with no feature
+
+HIDDEN_SCALE = 255  # the integer that stands for 1 in an accumulator
+OUTPUT_SCALE = 64  # and in an output weight
+_TO_SCORE = round(2**32 * LOGIT_SCORE / (HIDDEN_SCALE**2 * OUTPUT_SCALE))
+
+# The vectors come first, so that they begin on a cache line. Rows lie `hidden` apart.
+FIELDS = [
+    ("rows", "i2", (MAX_ROWS * MAX_HIDDEN,)),
+    ("outputs", "i2", ((FULL_PHASE + 1) * 2 * MAX_HIDDEN,)),  # by phase
+    ("accumulators", "i2", (FRAMES * 2 * MAX_HIDDEN,)),  # by frame: White's, then Black's
+    ("planes", "i8", (FRAMES * MAX_WORDS,)),
+    ("changes", "i8", (MAX_WORDS,)),
+    ("direct", "i8", (MAX_ROWS,)),  # each row's own worth, as a packed opening and ending
+    ("direct_sum", "i8", (FRAMES,)),  # as White sees it, less as Black sees it
+    ("mirrors", "i8", (FRAMES,)),  # a bit for each side
+    ("tempo", "i8"),
+    ("hidden", "i8"),  # 0 if there is no network
+]
+
+_row_list = stack_array(types.int32, 3 * MAX_ROWS)
+
+
+@inline
+def turn_of(side: int, mirrored: int) -> int:
+    """What to XOR a square with to see it as a side does."""
+    return 56 * side ^ 7 * mirrored
+
+
+@inline
+def row_of(word: int, bit: int, side: int, turn: int) -> int:
+    """A feature's row as a side sees it. Its own words are the even ones, and facts do not turn."""
+    return (word ^ side) << 6 | bit ^ (turn if word > 1 else 0)
+
+
+@helper
+def network_score(net: Record, state: Record, source: int, frame: int) -> int:
+    """The score for the side to move. `frame` is brought up to date from `source`."""
+    mirrors = wide(rules.mirrored(state, 0)) | wide(rules.mirrored(state, 1)) << 1
+    if net.mirrors[np.uint64(source)] != mirrors:
+        source = EMPTY
+    planes = rules.planes(state, 0), rules.planes(state, 1)
+    words = replace_words(net.planes, source * MAX_WORDS, frame * MAX_WORDS, net.changes, planes)
+
+    hidden, listed, end = net.hidden, _row_list(), 0
+    direct = net.direct_sum[np.uint64(source)]
+    while words:
+        word = lowest(words)
+        bits, present = (
+            net.changes[np.uint64(word)],
+            net.planes[np.uint64(frame * MAX_WORDS + word)],
+        )
+        while bits:
+            bit = lowest(bits)
+            sign = 2 * (shr(present, bit) & 1) - 1
+            white_row = row_of(word, bit, 0, turn_of(0, mirrors & 1))
+            black_row = row_of(word, bit, 1, turn_of(1, mirrors >> 1))
+            direct += sign * (net.direct[np.uint64(white_row)] - net.direct[np.uint64(black_row)])
+            listed[np.uint64(end)] = sign
+            listed[np.uint64(end + 1)] = white_row * hidden
+            listed[np.uint64(end + 2)] = black_row * hidden
+            end += 3
+            bits = rest(bits)
+        words = rest(words)
+    net.direct_sum[np.uint64(frame)], net.mirrors[np.uint64(frame)] = direct, mirrors
+
+    # Update both accumulators, and pass them through the squared clipped ReLU to the output.
+    phase, side, sums = rules.phase(state), wide(state.side), zero_pair_sums()
+    old, new, unit = 2 * hidden * source, 2 * hidden * frame, 0
+    white_output, black_output = (2 * phase + side) * hidden, (2 * phase + 1 - side) * hidden
+    while unit < hidden:
+        white = load(net.accumulators, old + unit)
+        black = load(net.accumulators, old + hidden + unit)
+        at = 0
+        while at < end:
+            sign = listed[np.uint64(at)]
+            white = plus(white, times(load(net.rows, listed[np.uint64(at + 1)] + unit), sign))
+            black = plus(black, times(load(net.rows, listed[np.uint64(at + 2)] + unit), sign))
+            at += 3
+        store(net.accumulators, new + unit, white)
+        store(net.accumulators, new + hidden + unit, black)
+        white, black = clip(white, HIDDEN_SCALE), clip(black, HIDDEN_SCALE)
+        sums = plus(sums, pair_sums(white, times(white, load(net.outputs, white_output + unit))))
+        sums = plus(sums, pair_sums(black, times(black, load(net.outputs, black_output + unit))))
+        unit += LANES
+    linear = tapered(direct * (1 - 2 * side) + net.tempo, phase)
+    return linear + (total(sums) * _TO_SCORE >> 32)
