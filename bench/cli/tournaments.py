@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from tqdm import tqdm
 
     from bench.tournament.run import Progress
+    from bench.tournament.settings import Referee
 
 DEFAULT_GAMES = 100
 DEFAULT_SPRT_GAMES = 20_000
@@ -36,6 +37,25 @@ Beta = Annotated[float, typer.Option(help="The SPRT's chance of accepting H0 wro
 Anchor = Annotated[str | None, _option("NAME", "The bot rated 0. By default the last.")]
 Workers = Annotated[int | None, _option("N", "Local workers. By default one for each core.")]
 Scheduler = Annotated[str | None, _option("ADDRESS", "Play on this Dask scheduler's workers.")]
+Resign = Annotated[
+    str | None, _option("SCORE,MOVES", "Adjudicate a win that both bots see, such as 600,3.")
+]
+Draw = Annotated[
+    str | None, _option("SCORE,MOVES,AFTER", "Adjudicate a level game, such as 10,8,40.")
+]
+
+
+def referee_for(
+    resign: str | None, draw: str | None, max_plies: int, time_margin: float = 0.0
+) -> Referee:
+    from bench.tournament.settings import DrawRule, Referee, ResignRule
+
+    return Referee(
+        None if resign is None else ResignRule(*_numbers("--resign", resign, "600,3", int)),
+        None if draw is None else DrawRule(*_numbers("--draw", draw, "10,8,40", int)),
+        max_plies,
+        time_margin,
+    )
 
 
 def tournament(
@@ -59,12 +79,8 @@ def tournament(
     model: Model = "normalized",
     alpha: Alpha = 0.05,
     beta: Beta = 0.05,
-    resign: Annotated[
-        str | None, _option("SCORE,MOVES", "Adjudicate a win that both bots see, such as 600,3.")
-    ] = None,
-    draw: Annotated[
-        str | None, _option("SCORE,MOVES,AFTER", "Adjudicate a level game, such as 10,8,40.")
-    ] = None,
+    resign: Resign = None,
+    draw: Draw = None,
     max_plies: Annotated[int, _option("N", "A game this long is drawn.")] = 2000,
     time_margin: Annotated[float, _option("SECONDS", "How far a clock may be overrun.")] = 0.0,
     anchor: Anchor = None,
@@ -78,14 +94,9 @@ def tournament(
     """Play a round robin or a gauntlet, and rate the bots. The same command resumes it."""
     from bench.jobs.pool import make_pool
     from bench.tournament.run import run_tournament
-    from bench.tournament.settings import DrawRule, Referee, ResignRule, Tournament
+    from bench.tournament.settings import Tournament
 
-    referee = Referee(
-        None if resign is None else ResignRule(*_numbers("--resign", resign, "600,3", int)),
-        None if draw is None else DrawRule(*_numbers("--draw", draw, "10,8,40", int)),
-        max_plies,
-        time_margin,
-    )
+    referee = referee_for(resign, draw, max_plies, time_margin)
     test = _sprt(sprt, model, alpha, beta)
     if games is None:
         games = DEFAULT_SPRT_GAMES if test else DEFAULT_GAMES

@@ -1,0 +1,1 @@
+"""Tuning a bot's numeric settings by playing games, with SPSA."""

@@ -1,0 +1,145 @@
+"""A run of SPSA: playing the pairs of games, and keeping their results so that it resumes."""
+
+import os
+from collections.abc import Callable, Mapping
+from contextlib import ExitStack, closing
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+import msgspec
+
+from bench.bots import make_bot
+from bench.games import make_game
+from bench.jobs.folder import RunFolder, atomic_file, default_folder
+from bench.jobs.luggage import Luggage
+from bench.jobs.pool import LocalPool, Pool
+from bench.jobs.worker import JobFailed, Work
+from bench.players.outside import TIME_FORFEIT
+from bench.spsa.settings import Parameter, Spsa
+from bench.spsa.steps import Walk
+from bench.tournament.games import derive_seed
+from bench.tournament.records import FORFEIT
+from bench.tournament.referee import play_game
+from bench.tournament.settings import Referee
+from search.alphabeta.bot import AlphaBeta
+from search.alphabeta.constants import CONSTANTS
+from search.errors import InputError, unknown
+from search.game import Game
+from search.settings import split_settings
+
+LEADS_FILE = "leads.json"
+# A round's pairs are played side by side from the same values. Long runs have larger rounds.
+ROUNDS, PAIRS_PER_ROUND = 100, (4, 256)
+
+
+@dataclass(frozen=True)
+class TunedBot:
+    """`bot` is the spec with the tuned `values` in it."""
+
+    folder: str
+    games: int
+    bot: str
+    start: dict[str, float]
+    values: dict[str, float]
+
+
+@dataclass
+class PlayPair(Work[tuple[int, list[str]], tuple[int, int]]):
+    """Two bots play one opening with each colour. The result is the first's wins less losses."""
+
+    game: str
+    luggage: Luggage
+    seed: int
+    referee: Referee
+
+    def do(self, job: tuple[int, list[str]]) -> tuple[int, int]:
+        (pair, specs), game, lead = job, self.luggage.game(self.game), 0
+        seed = derive_seed(self.seed, "opening", pair)
+        with ExitStack() as stack:
+            bots = [stack.enter_context(closing(self.luggage.bot(spec))) for spec in specs]
+            for bot in bots:
+                bot.prepare(game)
+            for side, order in enumerate((bots, bots[::-1])):
+                played = play_game(*game.opening(seed), order, [seed, seed + 1], self.referee)
+                if played.termination == FORFEIT and played.outcome.reason != TIME_FORFEIT:
+                    raise JobFailed(
+                        f"{specs[side ^ (played.outcome.winner == 0)]}: {played.detail}"
+                    )
+                lead += {None: 0, side: 1}.get(played.outcome.winner, -1)
+        return pair, lead
+
+
+def run_spsa(
+    spsa: Spsa,
+    out: str | os.PathLike[str] | None = None,
+    pool: Pool | None = None,
+    progress: Callable[[int], object] = lambda games: None,
+) -> TunedBot:
+    """Tune a bot's settings. The same call on the same folder resumes."""
+    game, pairs = make_game(spsa.game), spsa.games // 2
+    parameters = _parameters(spsa, game)
+    walk = Walk(parameters, pairs, spsa.rate, spsa.seed)
+    start = walk.settings()
+    for end in ("low", "high"):
+        make_bot(_with(spsa.bot, {p.name: getattr(p, end) for p in parameters})).check(game)
+    luggage = Luggage.pack(game, [spsa.bot])
+    # The steps depend on the length of the run, so `pairs` keeps it from being extended.
+    settings = {**asdict(spsa), "game": game.spec, "pairs": pairs, "files": luggage.digests}
+    settings["parameters"] = list(map(asdict, parameters))
+    path = default_folder(f"{game.family}-spsa", settings) if out is None else out
+    with ExitStack() as stack:
+        folder = stack.enter_context(RunFolder(path, "spsa", settings))
+        pool = pool or stack.enter_context(LocalPool())
+        with closing(make_bot(_with(spsa.bot, start))) as bot:
+            bot.prepare(game)  # compiles once, before the workers start
+        leads = _read_leads(folder.path / LEADS_FILE)
+        work = PlayPair(game.spec, luggage, spsa.seed, spsa.referee)
+        size = min(max(pairs // ROUNDS, PAIRS_PER_ROUND[0]), PAIRS_PER_ROUND[1])
+        for first in range(0, pairs, size):
+            numbers = range(first, min(first + size, pairs))
+            if len(leads) < numbers.stop:
+                jobs = [(n, [_with(spsa.bot, rival) for rival in walk.rivals(n)]) for n in numbers]
+                leads[first:] = [lead for _, lead in sorted(pool.run(work, jobs))]
+                with atomic_file(folder.path / LEADS_FILE) as file:
+                    file.write(msgspec.json.encode(leads))
+                progress(2 * len(leads))
+            for number in numbers:
+                walk.learn(number, leads[number])
+        values = walk.settings()
+        folder.note(finished=True, values=values)
+    return TunedBot(str(folder.path), spsa.games, _with(spsa.bot, values), start, values)
+
+
+def _parameters(spsa: Spsa, game: Game) -> list[Parameter]:
+    named = [p for p in spsa.parameters if isinstance(p, str) and "=" not in p]
+    constants: Mapping[str, int] = {}
+    if named or not spsa.parameters:
+        if not isinstance(bot := make_bot(spsa.bot), AlphaBeta):
+            raise InputError("say what to tune, as in --tune NAME=START,LOW,HIGH")
+        constants = bot.constants(game)
+
+    def parameter(given: Parameter | str) -> Parameter:
+        if isinstance(given, Parameter) or "=" in given:
+            return given if isinstance(given, Parameter) else Parameter.parse(given)
+        if (name := given.strip().lower()) not in constants:
+            raise unknown("constant", given, constants)
+        return Parameter(name, constants[name], CONSTANTS[name].low, CONSTANTS[name].high)
+
+    found = list(map(parameter, spsa.parameters or constants))
+    if len({p.name.lower() for p in found}) < len(found):
+        raise InputError("a setting is to be tuned twice")
+    return found
+
+
+def _with(spec: str, values: Mapping[str, float]) -> str:
+    kind, _, text = spec.partition(":")
+    tuned = {name.lower() for name in values}
+    kept = {key: value for key, value in split_settings(text).items() if key.lower() not in tuned}
+    return f"{kind}:{','.join(f'{key}={value}' for key, value in {**kept, **values}.items())}"
+
+
+def _read_leads(path: Path) -> list[int]:
+    try:
+        return msgspec.json.decode(path.read_bytes(), type=list[int]) if path.exists() else []
+    except msgspec.DecodeError as error:
+        raise InputError(f"{path} is damaged: {error}") from None
