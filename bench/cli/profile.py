@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from bench.cli.common import Json, print_json, print_table
+from bench.cli.common import Json, Position, print_json, print_table
 from bench.formats.text import require_output
 from bench.games import GAMES
 
@@ -35,6 +35,7 @@ def profile(
     chart: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Draw a .png, .svg or .pdf.")
     ] = None,
+    position: Position = None,
     json: Json = False,
 ) -> None:
     """Measure speed, compile time and memory, beside each peer that is installed."""
@@ -52,7 +53,7 @@ def profile(
     with tqdm(total=1, disable=None, bar_format="{l_bar}{bar}| {elapsed}", leave=False) as bar:
         found = run.profile(
             games or GAMES, _names(tasks), repeats, seconds, _names(peers),
-            lambda done: bar.update(done - bar.n),
+            lambda done: bar.update(done - bar.n), position,
         )  # fmt: skip
     if out:
         found.save(out)

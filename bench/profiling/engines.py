@@ -11,14 +11,14 @@ from bench.profiling.positions import CHESS, LEAVES_A_SECOND, depth_for
 from bench.profiling.trial import Burst, Measure, Missing, Ready, Trial
 
 PATIENCE_SECONDS = 600
-OPTIONS = {"threads": "1", "hash": "16", "use nnue": "false"}
+OPTIONS = {"threads": "1", "hash": "16"}
 VARIANTS = {spec: name for name, spec in UCI_VARIANTS.items()}
 
 
 class Peer:
     """An engine that plays the trial's game if it offers it, and otherwise chess."""
 
-    def __init__(self, program: str, trial: Trial) -> None:
+    def __init__(self, program: str, trial: Trial, nnue: bool = False) -> None:
         path = find_program(program)
         if path is None:
             raise Missing(f"there is no program {program} (apt-get install {program})")
@@ -26,7 +26,10 @@ class Peer:
         trial.cleanup.callback(self._engine.quit)
         greeting = self.ask("uci", "uciok")
         offered = {option.name.lower(): option for option in map(Option.parse, greeting) if option}
-        options, variant = dict(OPTIONS), VARIANTS.get(trial.game.spec, "")
+        options, variant = (
+            {**OPTIONS, "use nnue": str(nnue).lower()},
+            VARIANTS.get(trial.game.spec, ""),
+        )
         self.positions: Mapping[str, str] = CHESS
         if "uci_variant" in offered and variant in offered["uci_variant"].choices:
             options["uci_variant"] = variant
@@ -35,6 +38,10 @@ class Peer:
             self.ask(f"{offered[name].command(options[name])}\nisready", "readyok")
         name = next((line[8:] for line in greeting if line.startswith("id name ")), program)
         self.note = f"{name}, playing {options.get('uci_variant', 'chess')}"
+        if nnue:
+            if "evalfile" not in offered:
+                raise Missing(f"{name} has no NNUE")
+            self.note += " with NNUE"
 
     def ask(self, text: str, last: str) -> list[str]:
         """The replies, up to the one that starts with `last`."""
@@ -79,9 +86,9 @@ def perft(program: str) -> Measure:
     return measure
 
 
-def search(program: str) -> Measure:
+def search(program: str, nnue: bool = False) -> Measure:
     def measure(trial: Trial) -> Ready:
-        peer = Peer(program, trial)
+        peer = Peer(program, trial, nnue)
         return trial.rates(
             peer.positions, lambda position: lambda: peer.search(position, trial.share), peer.note
         )

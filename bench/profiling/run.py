@@ -29,10 +29,11 @@ def profile(
     seconds: float = 0.3,
     peers: Iterable[str] | None = None,
     progress: Callable[[float], object] = lambda done: None,
+    position: str | None = None,
 ) -> Profile:
     """Measure each task `repeats` times, for about `seconds` each. None means every task or peer.
 
-    `progress` hears what part of the whole is done.
+    `progress` hears what part of the whole is done. `position` replaces the fixed ones.
     """
     within("the number of repeats", repeats, 1, 1000)
     within("the seconds for a measure", seconds, 0.001, 60)
@@ -48,11 +49,14 @@ def profile(
         for engine, measure in {OURS: task.own, **task.peers}.items()
         if engine in (OURS, *allowed)
     ]
+    given = [{"given": game.parse(position)} if position else None for game in rules]
+    if any(states and not states["given"].safe_moves for states in given):
+        raise InputError("there is no move to count or search in this position")
     rows: list[Row] = []
     skipped: dict[str, str] = {}
     costs: dict[tuple[Measure, object], _Series] = {}
     for index, game in enumerate(rules):
-        trial = Trial(game, states_of(game), seconds)
+        trial = Trial(game, given[index] or states_of(game), seconds)
         series = {entry.measure: _Series(entry, trial, repeats) for entry in entries}
         for entry in entries:
             if not is_rate(entry.unit):  # games with one record type run the same kernels
@@ -67,7 +71,9 @@ def profile(
                 skipped[engine] = one.missing
             elif one.ready:
                 rows.append(Row(game.spec, task, engine, unit, one.samples, one.ready.note))
-    settings = {"repeats": repeats, "seconds": seconds}
+    settings = {"repeats": repeats, "seconds": seconds} | (
+        {"position": position} if position else {}
+    )
     return Profile(tuple(rows), skipped, settings, _machine(), versions())
 
 

@@ -21,6 +21,7 @@ _PROGRAMS = {"Stockfish": "stockfish", "Fairy-Stockfish": "fairy-stockfish"}
 # A measure that several tasks share is taken once in each round.
 _PERFT = {name: engines.perft(program) for name, program in _PROGRAMS.items()}
 _SEARCH = {name: engines.search(program) for name, program in _PROGRAMS.items()}
+_SEARCH["Stockfish NNUE"] = engines.search("stockfish", nnue=True)
 _MCTS = own.search("mcts:time={time}")
 
 TASKS = {
