@@ -21,9 +21,11 @@ from bench.cli import (
     positions,
     profile,
     selfplay,
+    spsa,
     study,
     throughput,
     tournaments,
+    training,
     viewing,
 )
 from bench.cli.output import STANDARD_OUTPUT, PrintableFormatter, PrintableOutput
@@ -73,7 +75,9 @@ for _command in (
     positions.draft,
     comparing.compare,
     endings.solve,
+    training.train,
     engine.tune,
+    spsa.spsa,
     engine.uci,
     tournaments.tournament,
     tournaments.rate,

@@ -1,0 +1,83 @@
+"""What a run of the trainer has done so far, as it is kept in its folder."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import msgspec
+
+from bench.jobs.folder import atomic_file
+from search.errors import InputError
+
+FORMAT = 1
+CHECKPOINT_FILE = "progress.json"
+
+
+@dataclass(frozen=True)
+class Match:
+    """The first player's lead in Elo, with its 95% interval. A bound that is unknown is None."""
+
+    games: int
+    elo: float
+    elo_low: float | None
+    elo_high: float | None
+
+
+@dataclass(frozen=True)
+class Generation:
+    """One point of the learning curve. `match` was against the best so far, at equal nodes.
+
+    Generation 0 is a similar game's network, tried as it is.
+    """
+
+    number: int
+    seconds: float
+    games: int
+    positions: int
+    hidden: int
+    loss: float | None
+    match: Match
+    kept: bool
+
+
+@dataclass
+class Checkpoint:
+    """`shards` holds the positions in each. `result` is the best network against the start."""
+
+    format: int = FORMAT
+    seconds: float = 0.0
+    games: int = 0
+    playing_seconds: float = 0.0
+    seconds_per_sample: float = 2e-6
+    shards: list[int] = field(default_factory=list)
+    curve: list[Generation] = field(default_factory=list)
+    result: Match | None = None
+
+    @property
+    def positions(self) -> int:
+        return sum(self.shards)
+
+    @property
+    def fitted(self) -> int:
+        return self.curve[-1].number if self.curve else 0
+
+    @property
+    def best(self) -> int | None:
+        """The last generation that won its match."""
+        return next((step.number for step in reversed(self.curve) if step.kept), None)
+
+    def save(self, folder: Path) -> None:
+        with atomic_file(folder / CHECKPOINT_FILE) as file:
+            file.write(msgspec.json.encode(self) + b"\n")
+
+
+def read_checkpoint(folder: Path) -> Checkpoint:
+    path = folder / CHECKPOINT_FILE
+    try:
+        done = msgspec.json.decode(path.read_bytes(), type=Checkpoint)
+    except FileNotFoundError:
+        return Checkpoint()
+    except msgspec.DecodeError as error:
+        raise InputError(f"{path} is damaged: {error}") from None
+    if done.format != FORMAT:
+        raise InputError(f"{path} has format {done.format}: upgrade rexlab to read it")
+    return done

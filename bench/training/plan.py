@@ -1,0 +1,99 @@
+"""How the trainer spends its time: the size of a generation, of its fit and of its match."""
+
+import math
+from collections.abc import Sequence
+from itertools import accumulate
+
+from bench.training.checkpoint import Checkpoint
+from bench.training.fit import Schedule
+from bench.training.samples import Shard
+from bench.training.settings import Training
+from search.evaluation.network import Network, variant_of
+from search.game import Game
+
+GROWTH = 0.4  # a generation adds this part of all the games so far, its match included
+MATCH_SHARE, MOST_MATCH_GAMES = 0.12, 2000  # of all the games so far
+WINDOW = 0.8  # the newest part of the positions, which is all that a fit sees
+# A fit passes over its positions once for each so many, within limits. The positions of one game
+# share their noise, so a few games that are seen often are learnt by heart.
+POSITIONS_PER_PASS, PASSES = 3_000_000, (1.2, 4)
+RATE, FORGETTING = 0.004, 1.5
+BORROWED_WORTH = 0.05  # of a position that taught another game's network
+TIMED_SHARE, MOST_TIMED_SECONDS, TIMED_MOVE_SECONDS = 0.06, 60, 0.001
+FEWEST_TIMED_GAMES = 40
+_UNENDING = 2**62
+
+
+def games_before(done: Checkpoint) -> int:
+    """The games that were played before the present generation."""
+    return done.curve[-1].games if done.curve else 0
+
+
+def match_games(done: Checkpoint, training: Training) -> int:
+    games = max(training.first_games / 2, MATCH_SHARE * done.games)
+    return 2 * math.ceil(min(games, MOST_MATCH_GAMES) / 2)
+
+
+def end_of_generation(done: Checkpoint, training: Training, budget: float) -> tuple[int, bool]:
+    """The game at which its self-play ends, and whether it is the last generation.
+
+    If no further one would fit after it, it plays for as long as there is time.
+    """
+    before = games_before(done)
+    end = before + max(training.first_games, round((GROWTH - MATCH_SHARE) * before))
+    playing = (end - done.games + (1 + GROWTH) * (end - before) / 2) * _game_seconds(done)
+    closing = closing_seconds(done, training) + _judging_seconds(done, training)
+    last = done.seconds + playing + closing > budget and training.generations is None
+    return _UNENDING if last else end, last
+
+
+def has_time_for_more(done: Checkpoint, training: Training, budget: float) -> bool:
+    """Games that no network has learnt from always get their fit."""
+    if not done.fitted or done.games > games_before(done):
+        return True
+    return done.seconds + 2 * closing_seconds(done, training) < budget
+
+
+def closing_seconds(done: Checkpoint, training: Training) -> float:
+    """What the last fit and the last two matches are likely to take."""
+    return _judging_seconds(done, training) + timed_match_seconds(training)
+
+
+def timed_match_seconds(training: Training) -> float:
+    return min(TIMED_SHARE * 60 * training.minutes, MOST_TIMED_SECONDS)
+
+
+def fewest_timed_games(training: Training) -> int:
+    return min(FEWEST_TIMED_GAMES, training.first_games)
+
+
+def _samples(positions: int) -> int:
+    return round(positions * min(max(positions / POSITIONS_PER_PASS, PASSES[0]), PASSES[1]))
+
+
+def _game_seconds(done: Checkpoint) -> float:
+    return done.playing_seconds / max(done.games, 1)
+
+
+def _judging_seconds(done: Checkpoint, training: Training) -> float:
+    fitting = _samples(done.positions) * done.seconds_per_sample
+    return fitting + match_games(done, training) * _game_seconds(done)
+
+
+def window(shards: Sequence[Shard]) -> Sequence[Shard]:
+    """The oldest games came from the weakest players, so they are left out."""
+    totals = list(accumulate(shard.positions for shard in shards))
+    return [s for s, upto in zip(shards, totals, strict=True) if upto > (1 - WINDOW) * totals[-1]]
+
+
+def earlier_positions(start: Network | None, game: Game) -> int:
+    """How many positions of this game the start's knowledge is worth."""
+    if start is None:
+        return 0
+    return round(start.positions * (1 if start.variant == variant_of(game) else BORROWED_WORTH))
+
+
+def schedule(positions: int, earlier: int) -> Schedule:
+    """A few new positions must not wash out what many earlier ones taught."""
+    share = positions / (positions + earlier)
+    return Schedule(_samples(positions), RATE * math.sqrt(share), FORGETTING * share**2)
