@@ -1,44 +1,78 @@
 """Everything that the `rexlab` command does, as function calls."""
 
+from typing import TYPE_CHECKING
+
 from bench import envs as envs
 from search.lazy import lazy_names
 
-_HOMES = {
-    "DrawRule": "bench.tournament.settings",
-    "Budget": "bench.study.settings",
-    "InputError": "search.errors",
-    "Opening": "bench.formats.opening",
-    "Referee": "bench.tournament.settings",
-    "ResignRule": "bench.tournament.settings",
-    "SelfPlay": "bench.selfplay.settings",
-    "ShardReader": "bench.selfplay.reader",
-    "Sprt": "bench.stats.sprt",
-    "Spsa": "bench.spsa.settings",
-    "run_spsa": "bench.spsa.run",
-    "Study": "bench.study.settings",
-    "Tournament": "bench.tournament.settings",
-    "Training": "bench.training.settings",
-    "train": "bench.training.run",
-    "Tuning": "bench.tuning.settings",
-    "tune": "bench.tuning.tune",
-    "estimate": "bench.stats.elo",
-    "export_run": "bench.tournament.export",
-    "compare": "bench.comparison.compare",
-    "compare_mutators": "bench.comparison.compare",
-    "make_bot": "bench.bots",
-    "make_game": "bench.games",
-    "make_pool": "bench.jobs.pool",
-    "perft": "search.counting",
-    "play": "bench.terminal.play",
-    "profile": "bench.profiling.run",
-    "rate": "bench.tournament.rate",
-    "read_games": "bench.tournament.records",
-    "read_profile": "bench.profiling.results",
-    "run_selfplay": "bench.selfplay.run",
-    "run_study": "bench.study.run",
-    "run_tournament": "bench.tournament.run",
-    "solve": "bench.endings",
-    "view": "bench.viewer.page",
-}
-__all__ = list(_HOMES)
-__getattr__ = lazy_names(__name__, _HOMES)
+if TYPE_CHECKING:
+    from bench.bots import make_bot
+    from bench.comparison.compare import compare, compare_mutators
+    from bench.endings import solve
+    from bench.formats.opening import Opening
+    from bench.games import make_game
+    from bench.jobs.pool import make_pool
+    from bench.profiling.results import read_profile
+    from bench.profiling.run import profile
+    from bench.selfplay.reader import ShardReader
+    from bench.selfplay.run import run_selfplay
+    from bench.selfplay.settings import SelfPlay
+    from bench.spsa.run import run_spsa
+    from bench.spsa.settings import Spsa
+    from bench.stats.elo import estimate
+    from bench.stats.sprt import Sprt
+    from bench.study.run import run_study
+    from bench.study.settings import Budget, Study
+    from bench.terminal.play import play
+    from bench.tournament.export import export_run
+    from bench.tournament.rate import rate
+    from bench.tournament.records import read_games
+    from bench.tournament.run import run_tournament
+    from bench.tournament.settings import DrawRule, Referee, ResignRule, Tournament
+    from bench.training.run import train
+    from bench.training.settings import Training
+    from bench.tuning.settings import Tuning
+    from bench.tuning.tune import tune
+    from bench.viewer.page import view
+    from search.game.perft import perft
+    from search.inputs.errors import InputError
+else:
+    __getattr__ = lazy_names(__name__)
+
+__all__ = [
+    "Budget",
+    "DrawRule",
+    "InputError",
+    "Opening",
+    "Referee",
+    "ResignRule",
+    "SelfPlay",
+    "ShardReader",
+    "Sprt",
+    "Spsa",
+    "Study",
+    "Tournament",
+    "Training",
+    "Tuning",
+    "compare",
+    "compare_mutators",
+    "estimate",
+    "export_run",
+    "make_bot",
+    "make_game",
+    "make_pool",
+    "perft",
+    "play",
+    "profile",
+    "rate",
+    "read_games",
+    "read_profile",
+    "run_selfplay",
+    "run_spsa",
+    "run_study",
+    "run_tournament",
+    "solve",
+    "train",
+    "tune",
+    "view",
+]

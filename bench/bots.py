@@ -6,16 +6,16 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from bench.games import make_game, names_a_game
-from search.errors import unknown
-from search.settings import split_settings
+from search.inputs.errors import unknown
+from search.inputs.settings import split_settings
 
 if TYPE_CHECKING:
-    from search.bot import Bot
+    from search.bots.base import Bot
 
 # Each class offers `from_settings(settings)`, which compiles and starts nothing.
 BOTS = {
-    "random": "search.baselines:RandomBot",
-    "greedy": "search.baselines:GreedyBot",
+    "random": "search.bots.baselines:RandomBot",
+    "greedy": "search.bots.baselines:GreedyBot",
     "alphabeta": "search.alphabeta.bot:AlphaBeta",
     "mcts": "search.mcts.bot:Mcts",
     "network": "bench.players.network:NetworkBot",

@@ -4,17 +4,16 @@ import csv
 import io
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from importlib import import_module
-from importlib.util import find_spec
 from pathlib import Path
 
 import numpy as np
 
-from bench.games import GAMES, make_game
+from bench.games import make_game
 from bench.jobs.folder import atomic_file
-from search.board import SIDE_NAMES, SQUARE_NAMES
-from search.errors import InputError, within
-from search.game import Game, Packed
+from search.definition import definition_of
+from search.game.base import Game, Packed
+from search.game.board import SIDE_NAMES, SQUARE_NAMES
+from search.inputs.errors import InputError, within
 from search.solver import census, values
 from search.solver.census import Counts
 from search.solver.hooks import BLACK
@@ -115,12 +114,8 @@ def solve(
 
 
 def endings_of(game: Game | str) -> Endings:
-    """A game that can be solved has a module `solving` beside the one that makes it."""
     game = make_game(game) if isinstance(game, str) else game
-    module = GAMES[game.family].rpartition(".")[0] + ".solving"
-    if find_spec(module) is None:
-        raise InputError(f"{game.family} cannot be solved: there is no module {module}")
-    return import_module(module).make(game)
+    return definition_of(game).endings_for(game)
 
 
 def _material(endings: Endings, text: str | None, packed: Packed | None) -> Material:

@@ -6,33 +6,38 @@ from functools import cache
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from search.errors import InputError, quoted, unknown
-from search.settings import split_settings
+from eeex import CHESS, EEEX, EEEX_FIXED
+from jurassic import JURASSIC
+from search.definition import Definition, from_file, from_module
+from search.inputs.errors import InputError, quoted, unknown
+from search.inputs.settings import split_settings
 
 if TYPE_CHECKING:
-    from search.game import Game
+    from search.game.base import Game
 
-# Each module offers `make(name, options, mutators)`.
-GAMES = {
-    "chess": "eeex.game",
-    "eeex": "eeex.game",
-    "eeex-fixed": "eeex.game",
-    "jurassic": "jurassic.game",
+GAMES: dict[str, Definition | str] = {
+    game.name: game for game in (CHESS, EEEX, EEEX_FIXED, JURASSIC)
 }
-CONTROL = "chess"
+CONTROL = CHESS.name
 
 
 @cache
 def make_game(spec: str) -> Game:
-    """The game for a name, then options after `:`, then mutators after `+`."""
+    """The game for a name or a Python file, then options after `:`, then mutators after `+`."""
     head, *mutators = (part.strip() for part in spec.split("+"))
-    name, _, options = head.partition(":")
-    name = name.strip().lower()
-    if name not in GAMES:
-        raise unknown("game", name, GAMES)
+    name, _, options = (part.strip() for part in head.partition(":"))
     if not all(mutators):
         raise InputError(f"game {quoted(spec)} has a '+' with no mutator after it")
-    return import_module(GAMES[name]).make(name, split_settings(options), tuple(mutators))
+    return _definition(name).game(split_settings(options), tuple(mutators))
+
+
+def _definition(name: str) -> Definition:
+    if name.lower().endswith(".py"):
+        return from_file(name)
+    if name.lower() not in GAMES:
+        raise unknown("game", name.lower(), GAMES)
+    found = GAMES[name.lower()]
+    return from_module(name.lower(), found) if isinstance(found, str) else found
 
 
 def names_a_game(text: str) -> bool:

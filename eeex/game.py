@@ -8,11 +8,11 @@ from typing import Any
 
 import numpy as np
 
-from eeex.kernels.assembly import record_type
+from eeex.comparable import COMPARABLE
+from eeex.kernels.assembly import rules_under
 from eeex.kernels.features import GOAL_STEPS, TERMS
 from eeex.kernels.planes import PLANES
 from eeex.kernels.threats import royal_is_hanging
-from eeex.likeness import LIKENESS
 from eeex.mutators.chain import is_orthodox, merged_settings
 from eeex.mutators.loading import find_mutator
 from eeex.notation import drawing, fen, line
@@ -21,13 +21,13 @@ from eeex.notation.setup import Setup, moves_like, pack, unpack
 from eeex.notation.validation import attacks_king, validate
 from eeex.record import CHESS, DIALECTS, MOOK, ORANGE, REASONS, ROOK
 from eeex.values import moves_by_square
-from search.board import diagram
-from search.errors import InputError, quoted
 from search.evaluation import Evaluation, weights_from_moves
-from search.game import Game, Packed, Piece
-from search.kernel.codes import IDENTITY
-from search.settings import read_settings
-from search.state import State
+from search.game.base import Game, Packed, Piece
+from search.game.board import diagram
+from search.game.codes import IDENTITY
+from search.game.state import State
+from search.inputs.errors import InputError, quoted
+from search.inputs.settings import read_settings
 
 WEIGHTS = Path(__file__).parent / "weights"
 NETWORKS = Path(__file__).parent / "networks"
@@ -44,7 +44,7 @@ def make(name: str, options: Mapping[str, str], mutators: tuple[str, ...]) -> Ga
 class ChessFamily(Game):
     """What the three games share: all but their notation."""
 
-    likeness = LIKENESS
+    comparable = COMPARABLE
 
     def __init__(self, name: str, mutators: tuple[str, ...]) -> None:
         found = [find_mutator(text) for text in mutators]
@@ -56,13 +56,13 @@ class ChessFamily(Game):
         self.family = name
         self.spec = "+".join((name, *self._texts))
         self.files = tuple(map(str, files))
-        self.dtype = record_type(self._mutators, files)
+        self.rules = rules_under(self._mutators, files)
         self.reasons = (*REASONS, *(mutator.name for mutator in self._mutators))
         # A hook may bring back what was captured.
         self.clock_resets_are_final = not any(m.on_capture or m.after_move for m in self._mutators)
 
     @cached_property
-    def evaluation(self) -> Evaluation:  # type: ignore[override]
+    def evaluation(self) -> Evaluation:
         weights = weights_from_moves(TERMS, moves_by_square(self._dialect))
         # Reaching a mutator's goal is priced as the best piece is.
         worth = weights.max() / GOAL_DISCOUNT ** np.arange(GOAL_STEPS)
@@ -105,8 +105,6 @@ class ChessFamily(Game):
 
 
 class Chess(ChessFamily):
-    presenter = "eeex.presenters:ChessPresenter"
-
     def start_position(self, seed: int) -> str:
         return fen.START
 
@@ -151,8 +149,6 @@ class Chess(ChessFamily):
 
 
 class Eeex(ChessFamily):
-    presenter = "eeex.presenters:EeexPresenter"
-
     def start_position(self, seed: int) -> str:
         return line.START
 

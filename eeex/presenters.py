@@ -12,9 +12,9 @@ from eeex.peer_boards import board_type
 from eeex.record import PASS
 from search.display import ink
 from search.display.presenter import Cell, Deed, Presenter, Row, Scene
-from search.errors import InputError
-from search.game import Piece
-from search.state import RESIGN, State
+from search.game.base import Piece
+from search.game.state import RESIGN, State
+from search.inputs.errors import InputError
 
 _LINE = tuple(
     Cell(str(cell), square_of(cell), Piece(0, FIRE, "Fire") if square_of(cell) is None else None)
@@ -28,13 +28,13 @@ class _FamilyPresenter(Presenter):
     castling: Deed
 
     def scene(self, state: State) -> Scene:
-        white, black = state._packed["counter"][0].tolist()
+        white, black = state.packed["counter"][0].tolist()
         notes = [f"Left to count: White {white}, Black {black}"] * bool(white or black)
-        notes += ["Claim: taking the Rex now only ties"] * int(state._packed["claim"][0])
+        notes += ["Claim: taking the Rex now only ties"] * int(state.packed["claim"][0])
         return Scene(state.pieces, notes=tuple(notes))
 
     def path(self, state: State, move: str) -> tuple[int, ...]:
-        return () if self.game.read_move(state._packed, move) & PASS else super().path(state, move)
+        return () if self.game.read_move(state.packed, move) & PASS else super().path(state, move)
 
     def read(self, state: State, text: str) -> str:
         try:
@@ -42,7 +42,7 @@ class _FamilyPresenter(Presenter):
         except InputError:
             if (move := read_san(state, text.strip())) is None:
                 raise
-        return self.game.write_move(state._packed, move)
+        return self.game.write_move(state.packed, move)
 
     def deed(self, side: int, path: Sequence[int], before: Scene, after: Scene) -> Deed:
         deed = super().deed(side, path, before, after)

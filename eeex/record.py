@@ -4,7 +4,7 @@ The 72 cells are 64 squares and eight Fires, so bitboards serve. Which of the th
 played is a field, `dialect`, so that they are compiled once between them.
 """
 
-from search.kernel.codes import DETAIL_SHIFT, HOUSE_DRAWS, MOVE_BITS
+from search.game.codes import DETAIL_SHIFT, HOUSE_DRAWS, MOVE_BITS
 
 CHESS, PUBLISHED, FIXED = range(3)
 DIALECTS = {"chess": CHESS, "eeex": PUBLISHED, "eeex-fixed": FIXED}

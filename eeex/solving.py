@@ -20,8 +20,8 @@ from eeex.record import (
     QUEEN,
     ROOK,
 )
-from search.errors import InputError
-from search.game import Packed
+from search.game.base import Packed
+from search.inputs.errors import InputError
 from search.solver.hooks import BLACK
 from search.solver.material import Endings, Material
 from search.solver.symmetry import ALL_EIGHT, HALF_TURN, LEFT_RIGHT, Symmetry
@@ -95,6 +95,3 @@ class ChessEndings(Endings):
 
 def _counters(white: int, black: int) -> int:
     return white | black << 8
-
-
-make = ChessEndings

@@ -8,7 +8,7 @@ from random import Random
 from typing import TypeVar
 
 from jurassic.record import ARMY_SIZE, LETTERS, PILE
-from search.errors import InputError, quoted, unknown
+from search.inputs.errors import InputError, quoted, unknown
 
 EQUAL_ARMY = "PSTUVV"
 MINE, YOURS = "mine", "yours"

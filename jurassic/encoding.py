@@ -8,10 +8,10 @@ from jurassic.draft import other_army
 from jurassic.game import Jurassic
 from jurassic.kernels.coding import BOARDS, CHAIN_ACTIONS, CODER, LEVELS, MOVE_PLANES, RAPTORS
 from jurassic.record import ARMY_SIZE, UTAHRAPTOR
-from search.board import SIDE_NAMES
 from search.encoding.base import Encoding
-from search.errors import InputError
-from search.state import State
+from search.game.board import SIDE_NAMES
+from search.game.state import State
+from search.inputs.errors import InputError
 
 
 class JurassicEncoding(Encoding):
@@ -27,7 +27,7 @@ class JurassicEncoding(Encoding):
 
     def check(self, state: State) -> None:
         super().check(state)
-        packed = state._packed
+        packed = state.packed
         raptors, colours, hands = packed["kind"].item(UTAHRAPTOR), packed["colour"], packed["hand"]
         for side, name in enumerate(SIDE_NAMES):
             count = (raptors & colours.item(side) & 2**64 - 1).bit_count()

@@ -9,15 +9,15 @@ from typing import Any
 from jurassic import moves, positions
 from jurassic.draft import EQUAL_ARMY, breaks_armour, other_army, read_army, run_draft
 from jurassic.geometry import moves_by_square
-from jurassic.kernels.assembly import RECORD
+from jurassic.kernels.assembly import RULES
 from jurassic.kernels.features import TERMS
 from jurassic.kernels.planes import PLANES
 from jurassic.record import LETTERS, NAMES, NOBODY, REASONS
-from search.errors import InputError
 from search.evaluation import Evaluation, weights_from_moves
-from search.game import Game, Packed, Piece
-from search.settings import boolean, read_settings
-from search.state import State
+from search.game.base import Game, Packed, Piece
+from search.game.state import State
+from search.inputs.errors import InputError
+from search.inputs.settings import boolean, read_settings
 
 RANDOM_TRAINING_PLIES = 18  # the placing, the naming of the generals and two moves each
 BOT_SETTINGS: Mapping[str, float] = {"futility_depth": 0, "late_move_depth": 0, "c": 0.1}
@@ -34,10 +34,9 @@ def make(name: str, options: Mapping[str, str], mutators: tuple[str, ...]) -> Ga
 
 class Jurassic(Game):
     family = "jurassic"
-    dtype = RECORD
+    rules = RULES
     reasons = REASONS
     opening_plies = 4
-    presenter = "jurassic.presenter:JurassicPresenter"
 
     def __init__(self, armies: str | None = None, leap: bool = False) -> None:
         self._army, self._leap = armies, leap
@@ -46,7 +45,7 @@ class Jurassic(Game):
         self.spec = f"{self.family}:{','.join(options)}".rstrip(":")
 
     @cached_property
-    def evaluation(self) -> Evaluation:  # type: ignore[override]
+    def evaluation(self) -> Evaluation:
         weights = weights_from_moves(TERMS, moves_by_square(self._leap))
         return Evaluation(
             TERMS,

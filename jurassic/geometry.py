@@ -3,8 +3,8 @@
 import numpy as np
 
 from jurassic.record import LETTERS, PTERODACTYL, SPINOSAUR, UTAHRAPTOR, VELOCIRAPTOR
-from search.board import DIAGONAL, ORTHOGONAL, ray
 from search.evaluation.linear import CROWDING, SCORE_PER_MOVE, expected_moves
+from search.game.board import DIAGONAL, ORTHOGONAL, ray
 
 _KNIGHT = [(f * a, r * b) for f, r in DIAGONAL for a, b in ((1, 2), (2, 1))]
 

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from jurassic.geometry import rays
 from jurassic.record import HAND_LETTERS, JUMPS, PLACES, TREX, UTAHRAPTOR
-from search.board import SQUARE_NAMES, SQUARES
-from search.errors import InputError, quoted
-from search.game import Packed
-from search.kernel.codes import DETAIL_SHIFT, IDENTITY, NO_MOVE, TARGET_SHIFT
+from search.game.base import Packed
+from search.game.board import SQUARE_NAMES, SQUARES
+from search.game.codes import DETAIL_SHIFT, IDENTITY, NO_MOVE, TARGET_SHIFT
+from search.inputs.errors import InputError, quoted
 
 _PLACING = re.compile(f"([{HAND_LETTERS.lower()}])@([a-h][1-8])")
 _PATH = re.compile("(?:[a-h][1-8]){2,12}")

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from jurassic.record import ARMY_SIZE, HAND_LETTERS, LETTERS, NOBODY
-from search.board import SIDE_NAMES, diagram, read_counters, read_ranks, read_side, write_ranks
-from search.errors import InputError, quoted
-from search.game import Packed
+from search.game.base import Packed
+from search.game.board import SIDE_NAMES, diagram, read_counters, read_ranks, read_side, write_ranks
+from search.inputs.errors import InputError, quoted
 from search.kernel.bits import bitboard, squares_of
 
 GENERAL = "*"

@@ -8,11 +8,11 @@ from jurassic import positions, shapes
 from jurassic.draft import MINE, YOURS, Table, other_army, run_draft
 from jurassic.game import Jurassic
 from jurassic.record import LETTERS, NAMES, NOBODY, PILE
-from search.board import SIDE_NAMES, SQUARES
 from search.display import ink
 from search.display.presenter import Deed, Dialogue, Presenter, Scene
-from search.game import Piece
-from search.state import State
+from search.game.base import Piece
+from search.game.board import SIDE_NAMES, SQUARES
+from search.game.state import State
 
 TILE = "G"
 _NAMES = dict(zip(LETTERS, NAMES, strict=True)) | {TILE: "general's tile"}
@@ -31,14 +31,14 @@ class JurassicPresenter(Presenter):
         return "".join(ink.silhouette(shape, side) for shape in layers) + ink.badge(kind, side)
 
     def scene(self, state: State) -> Scene:
-        setup = positions.unpack(state._packed)
+        setup = positions.unpack(state.packed)
         held = (Piece(side, kind, _NAMES[kind]) for side in (0, 1) for kind in setup.hands[side])
         breakers = () if setup.breaker == NOBODY else (SIDE_NAMES[setup.breaker],)
         notes = tuple(f"{name}'s general breaks armour" for name in breakers)
         return Scene(state.pieces, tuple(held), notes)
 
     def path(self, state: State, move: str) -> tuple[int, ...]:
-        self.game.read_move(state._packed, move)  # refuses what is no move at all
+        self.game.read_move(state.packed, move)  # refuses what is no move at all
         return tuple(SQUARES[name] for name in re.findall("[a-h][1-8]", move.lower()))
 
     def deed(self, side: int, path: Sequence[int], before: Scene, after: Scene) -> Deed:

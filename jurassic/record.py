@@ -1,6 +1,6 @@
 """The record that holds a position of Jurassic Chess, and its constants."""
 
-from search.kernel.codes import DETAIL_SHIFT, HOUSE_DRAWS
+from search.game.codes import DETAIL_SHIFT, HOUSE_DRAWS
 
 PTERODACTYL, SPINOSAUR, TREX, UTAHRAPTOR, VELOCIRAPTOR, WOUNDED = range(6)
 TILE = 5  # in a hand, the general's tile stands where a wounded T-rex would

@@ -4,9 +4,9 @@ from jurassic import positions
 from jurassic.game import Jurassic
 from jurassic.kernels.solving import GENERAL, JOB
 from jurassic.record import LETTERS, NOBODY
-from search.board import SIDE_NAMES
-from search.errors import InputError
-from search.game import Packed
+from search.game.base import Packed
+from search.game.board import SIDE_NAMES
+from search.inputs.errors import InputError
 from search.solver.material import Endings, Material
 from search.solver.symmetry import ALL_EIGHT, Symmetry
 
@@ -45,6 +45,3 @@ class JurassicEndings(Endings):
 
     def remark(self, lasting: int) -> str:
         return "" if lasting == NOBODY else f"{SIDE_NAMES[lasting]}'s general breaking armour"
-
-
-make = JurassicEndings

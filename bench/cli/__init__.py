@@ -31,7 +31,7 @@ from bench.cli import (
 from bench.cli.output import STANDARD_OUTPUT, PrintableFormatter, PrintableOutput
 from bench.cli.signals import as_ctrl_c
 from bench.terminal.printable import printable
-from search.errors import InputError, unknown
+from search.inputs.errors import InputError, unknown
 
 app = typer.Typer(
     help="A research toolkit for EEEX Chess and Jurassic Chess, with chess as the control.",

@@ -11,11 +11,11 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from bench.terminal.printable import printable
-from search.arguments import MAX_SEED
+from search.inputs.arguments import MAX_SEED
 
 if TYPE_CHECKING:
-    from search.game import Game
-    from search.state import State
+    from search.game.base import Game
+    from search.game.state import State
 
 GameSpec = Annotated[
     str, typer.Argument(metavar="GAME", help="Such as eeex, jurassic:leap=true or chess+atomic.")

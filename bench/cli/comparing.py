@@ -11,7 +11,7 @@ import typer
 
 from bench.cli.common import GameSpec, Json, Seed, print_json
 from bench.games import make_game, mutator_names
-from search.errors import InputError
+from search.inputs.errors import InputError
 
 if TYPE_CHECKING:
     from bench.comparison.compare import Comparison, Difference, MutatorRow

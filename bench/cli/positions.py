@@ -75,10 +75,11 @@ def perft(
     json: Json = False,
 ) -> None:
     """Count the move sequences of exactly DEPTH plies."""
-    from search import counting
+    from search.game.perft import check_limits
+    from search.game.perft import perft as count_leaves
 
-    counting.check_limits(depth, threads)
-    count = counting.perft(reach(make_game(game), position, moves, seed), depth, safe, threads)
+    check_limits(depth, threads)
+    count = count_leaves(reach(make_game(game), position, moves, seed), depth, safe, threads)
     if json:
         return print_json(asdict(count))
     if divide:
@@ -96,7 +97,7 @@ def analyse(
     json: Json = False,
 ) -> None:
     """Ask a bot for its move, score and principal variation."""
-    from search.bot import require_turn
+    from search.bots.base import require_turn
 
     rules, player = make_game(game), make_bot(bot)
     player.check(rules)

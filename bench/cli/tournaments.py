@@ -14,7 +14,7 @@ from bench.cli.common import GameSpec, Json, Seed, print_json
 from bench.cli.progress import late_bar
 from bench.cli.standings import print_estimate, report
 from bench.stats.sprt import Sprt
-from search.errors import InputError, quoted
+from search.inputs.errors import InputError, quoted
 
 if TYPE_CHECKING:
     from tqdm import tqdm

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from bench.cli.common import BotSpec, GameSpec, Json, Moves, Position, print_json
-from search.arguments import MAX_SEED
+from search.inputs.arguments import MAX_SEED
 
 
 def view(

@@ -11,9 +11,9 @@ from bench.comparison.sentences import explain
 from bench.games import make_game, mutator_names
 from search.comparison.findings import MAX_PLIES, Signature
 from search.comparison.walker import MAX_DEPTH, Finding, Start, View, Walker
-from search.errors import InputError, within
-from search.game import Game, Likeness
-from search.kernel.codes import IDENTITY, NO_MOVE
+from search.game.base import Comparable, Game
+from search.game.codes import IDENTITY, NO_MOVE
+from search.inputs.errors import InputError, within
 
 DEPTH = 4
 POSITIONS = 10_000_000
@@ -97,7 +97,7 @@ def compare_mutators(
     progress: Progress = int,
 ) -> list[MutatorRow]:
     """Compare two games under each mutator in turn. With None, all the built-in ones."""
-    _likeness((first, second))
+    _comparable((first, second))
     pairs, refusals = {}, {}
     for name in mutator_names() if mutators is None else mutators:
         try:
@@ -122,25 +122,27 @@ def compare_mutators(
     return list(map(row, mutator_names() if mutators is None else pairs))
 
 
-def _likeness(games: tuple[Game, Game]) -> Likeness:
+def _comparable(games: tuple[Game, Game]) -> Comparable:
     first, second = games
-    if first.likeness is None or first.likeness != second.likeness:
-        odd = first if first.likeness is None else second
+    if first.comparable is None or first.comparable != second.comparable:
+        odd = first if first.comparable is None else second
         raise InputError(
             f"cannot compare {first.spec} with {second.spec}: two games need one set-up and moves"
             f" that correspond, and {odd.family} shares those with no other game"
         )
-    return first.likeness
+    return first.comparable
 
 
 def _compare(
     games: tuple[Game, Game], depth: int, positions: int, seed: int, progress: Progress
 ) -> tuple[Comparison, list[frozenset[Signature]]]:
-    likeness = _likeness(games)
+    comparable = _comparable(games)
     within("the depth", depth, 0, MAX_DEPTH)
     within("the number of positions", positions, 0, MAX_POSITIONS)
     walker = Walker(games, seed)
-    starts = _starts(walker, likeness, min(-(-positions // POSITIONS_PER_START), MAX_STARTS), seed)
+    starts = _starts(
+        walker, comparable, min(-(-positions // POSITIONS_PER_START), MAX_STARTS), seed
+    )
 
     exhaustive = walker.exhaust(starts[0], depth)
     findings = walker.take_findings()
@@ -153,7 +155,7 @@ def _compare(
     witnesses = [(witness(cause, walker, starts[0], depth), cause) for cause in causes]
     witnesses.sort(key=lambda pair: (pair[0].start > 0, pair[0].rank, pair[0].signature))
     differences = tuple(
-        _difference(starts[finding.start], finding, cause, likeness, depth)
+        _difference(starts[finding.start], finding, cause, comparable, depth)
         for finding, cause in witnesses
     )
     specs = tuple(game.spec for game in games)
@@ -161,10 +163,10 @@ def _compare(
     return comparison, [cause.signatures for _, cause in witnesses]
 
 
-def _starts(walker: Walker, likeness: Likeness, count: int, seed: int) -> list[Start]:
+def _starts(walker: Walker, comparable: Comparable, count: int, seed: int) -> list[Start]:
     """The start of the game, then generated positions, the emptiest first."""
     rng = random.Random(seed)
-    texts = [likeness.generate(rng) for _ in range(count)]
+    texts = [comparable.generate(rng) for _ in range(count)]
     texts.sort(key=lambda text: sum(map(str.isalpha, text)))
     return [walker.opening(seed), *map(walker.start, range(1, count + 1), texts)]
 
@@ -182,14 +184,14 @@ def _wander(
 
 
 def _difference(
-    start: Start, finding: Finding, cause: Cause, likeness: Likeness, depth: int
+    start: Start, finding: Finding, cause: Cause, comparable: Comparable, depth: int
 ) -> Difference:
     line, views = finding.line, start.after(finding.line)
     kind, holder = finding.symptom.name.lower(), views[finding.holder]
     lacked = finding.traced[0] if kind == "moves" else NO_MOVE
     return Difference(
         kind=kind,
-        explanation=explain(start, finding, cause, likeness.kinds),
+        explanation=explain(start, finding, cause, comparable.kinds),
         position=start.text,
         moves=tuple(_shared_text(start.after(line[:ply]), move) for ply, move in enumerate(line)),
         boards=tuple(view.game.draw(view.packed, "board") for view in views),

@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Sequence
 
 from bench.comparison.causes import Cause
-from search.board import SIDE_NAMES, SQUARE_NAMES
 from search.comparison.findings import Root, Symptom, Trait
+from search.comparison.hooks import EMPTY, FIRST_PIECE
 from search.comparison.walker import Finding, Start, View
-from search.game import Piece
-from search.kernel.codes import DOOMED, MATERIAL, NO_MOVE, TARGET_SHIFT
-from search.kernel.looks import EMPTY, FIRST_PIECE
-from search.state import _outcome
+from search.game.base import Piece
+from search.game.board import SIDE_NAMES, SQUARE_NAMES
+from search.game.codes import DOOMED, MATERIAL, NO_MOVE, TARGET_SHIFT
+from search.game.state import _outcome
 
 
 def explain(start: Start, finding: Finding, cause: Cause, kinds: Sequence[str]) -> str:

@@ -15,15 +15,15 @@ import psutil
 from bench.envs import stepping
 from bench.envs.common import MAX_PLIES, make_encoding
 from bench.jobs.pool import usable_cores
-from search.arguments import MAX_SEED, whole
-from search.bot import require_turn
+from search.bots.base import require_turn
+from search.bots.locking import exclusive
 from search.encoding.base import Encoding
 from search.encoding.positions import Positions, byte_rows
-from search.errors import InputError
-from search.game import Game
-from search.kernel.codes import NO_MOVE
-from search.locking import exclusive
-from search.state import State
+from search.game.base import Game
+from search.game.codes import NO_MOVE
+from search.game.state import State
+from search.inputs.arguments import MAX_SEED, whole
+from search.inputs.errors import InputError
 
 MAX_SIZE = 1 << 22
 MAX_THREADS = 1024

@@ -2,9 +2,9 @@
 
 from bench.games import make_game
 from search.encoding.base import Encoding, encoding_of
-from search.errors import InputError, quoted
-from search.game import Game
-from search.state import Outcome
+from search.game.base import Game
+from search.game.state import Outcome
+from search.inputs.errors import InputError, quoted
 
 MAX_PLIES = 2000
 """By default a game this long is drawn, as in a tournament."""

@@ -11,11 +11,11 @@ import numpy as np
 
 from bench.envs.common import MAX_PLIES, make_encoding, returns
 from bench.games import GAMES
-from search.arguments import extra
 from search.encoding.base import Encoding
-from search.errors import InputError
-from search.game import Game
-from search.state import State
+from search.game.base import Game
+from search.game.state import State
+from search.inputs.arguments import extra
+from search.inputs.errors import InputError
 
 with extra("openspiel"):
     import pyspiel

@@ -3,12 +3,12 @@
 import numpy as np
 from numba import types
 
+from search.compiler.jit import Array, Record, helper, inline, kernel
 from search.encoding.coder import MAX_LEGAL, action_of, mark, observe, offered_moves
-from search.kernel import rules
+from search.game import rules
+from search.game.codes import LOSS, NO_MOVE, VERDICT, WIN
+from search.game.judge import ending, occurrences
 from search.kernel.bits import lowest, popcount, rest
-from search.kernel.codes import LOSS, NO_MOVE, VERDICT, WIN
-from search.kernel.jit import Array, Record, helper, inline, kernel
-from search.kernel.judge import ending, occurrences
 from search.kernel.lists import move_buffer
 from search.kernel.memory import copy, stack_array
 from search.kernel.rng import random_below

@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 
 from bench.envs.common import MAX_PLIES, make_encoding, returns
-from search.arguments import extra, whole
-from search.errors import unknown
-from search.game import Game
-from search.state import State
+from search.game.base import Game
+from search.game.state import State
+from search.inputs.arguments import extra, whole
+from search.inputs.errors import unknown
 
 with extra("pettingzoo"):
     from gymnasium import spaces

@@ -16,11 +16,11 @@ from bench.formats.notation import NULL_MOVES, PASS, NotationReader, split_line,
 from bench.formats.opening import Opening
 from bench.formats.pgn import PgnGame, read_pgn
 from bench.formats.text import COMMENTS, Lines, line_error, read_lines, require_file
-from search.errors import InputError
+from search.inputs.errors import InputError
 
 if TYPE_CHECKING:
-    from search.game import Game
-    from search.state import State
+    from search.game.base import Game
+    from search.game.state import State
 
 log = logging.getLogger("rexlab")
 

@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING
 from bench.formats.text import line_error
 from bench.games import make_game
 from search.display.presenter import presenter_of
-from search.errors import InputError, quoted
+from search.inputs.errors import InputError, quoted
 
 if TYPE_CHECKING:
-    from search.game import Game
-    from search.state import State
+    from search.game.base import Game
+    from search.game.state import State
 
 log = logging.getLogger("rexlab")
 

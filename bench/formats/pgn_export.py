@@ -11,8 +11,8 @@ from bench.formats.variants import pgn_name
 from bench.games import CONTROL
 from bench.players.outside import CRASH, ILLEGAL_MOVE, STALL, TIME_FORFEIT
 from bench.tournament.records import FORFEIT, GameRecord
-from search.bot import win_in
-from search.errors import InputError
+from search.bots.base import win_in
+from search.inputs.errors import InputError
 
 LINE_LENGTH = 79
 _TERMINATIONS = {

@@ -11,7 +11,7 @@ from bench.jobs.folder import RUN_FILE, read_run
 from bench.selfplay.shards import read_arrays, shards_in
 from bench.stats.tally import HALF_POINTS
 from bench.tournament.records import ADJUDICATION, NORMAL, GameRecord, games_file, read_games
-from search.errors import InputError
+from search.inputs.errors import InputError
 
 _COLUMNS = ("game_numbers", "opening_plies", "starts", "moves", "results", "reasons")
 

@@ -12,7 +12,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from search.errors import InputError
+from search.inputs.errors import InputError
 
 MAX_LINE_LENGTH = 1_000_000
 # A file may unpack to this many bytes, or to this many times its size if that is more.

@@ -18,8 +18,8 @@ from bench.jobs.base import Pool, note_death
 from bench.jobs.remote import end_processes, installation, play, require_same
 from bench.jobs.versions import release
 from bench.jobs.worker import Job, JobFailed, Result, Work, WorkerDied
-from search.arguments import how_to_install
-from search.errors import InputError, quoted
+from search.inputs.arguments import how_to_install
+from search.inputs.errors import InputError, quoted
 
 log = logging.getLogger("rexlab")
 

@@ -19,7 +19,7 @@ from platformdirs import user_data_path
 from bench.jobs.files import atomic_file as atomic_file
 from bench.jobs.versions import release, versions
 from bench.stats.sprt import Sprt
-from search.errors import InputError
+from search.inputs.errors import InputError
 
 log = logging.getLogger("rexlab")
 

@@ -10,7 +10,7 @@ from typing import Any
 from bench.jobs.base import Pool as Pool
 from bench.jobs.base import note_death
 from bench.jobs.worker import Job, Result, Work, Worker, WorkerDied
-from search.errors import InputError, within
+from search.inputs.errors import InputError, within
 
 MAX_WORKERS = 512
 

@@ -13,9 +13,10 @@ import sys
 import threading
 from typing import NamedTuple
 
-from bench.jobs.versions import PACKAGES, files_digest
+from bench.jobs.versions import files_digest
 from bench.jobs.worker import Worker
-from search.errors import InputError
+from search.compiler.packages import our_packages
+from search.inputs.errors import InputError
 
 IDLE_SECONDS = 15.0
 """A process that gets no job for this long is ended, since its run may have been killed."""
@@ -33,7 +34,7 @@ class Installation(NamedTuple):
 
 def installation() -> Installation:
     """What a new process on this machine would run. Files can change under a Dask worker."""
-    return Installation("{}.{}".format(*sys.version_info), files_digest(*PACKAGES), _LOADED)
+    return Installation("{}.{}".format(*sys.version_info), files_digest(*our_packages()), _LOADED)
 
 
 def require_same(worker: str, theirs: Installation, ours: Installation) -> None:

@@ -4,16 +4,14 @@ import platform
 from functools import cache
 from hashlib import sha256
 from importlib import metadata
-from pathlib import Path
 
-PACKAGES = ("bench", "eeex", "jurassic", "search")
-ROOT = Path(__file__).parents[2]
+from search.compiler.packages import ROOT, our_packages
 
 
 @cache
 def release() -> dict[str, str]:
     """The version of rexlab, and a digest of its files, which tells edited copies apart."""
-    return {"rexlab": _installed("rexlab"), "source": files_digest(*PACKAGES)}
+    return {"rexlab": _installed("rexlab"), "source": files_digest(*our_packages())}
 
 
 def files_digest(*folders: str) -> str:

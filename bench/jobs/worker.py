@@ -14,7 +14,7 @@ from multiprocessing.connection import Connection
 from typing import Any, Generic, TypeVar
 
 from bench.jobs.child import Child
-from search.errors import InputError
+from search.inputs.errors import InputError
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")

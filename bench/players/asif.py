@@ -6,11 +6,11 @@ from typing import Any, ClassVar
 
 from bench.games import make_game
 from search.alphabeta.bot import AlphaBeta
-from search.bot import Choice, Clock, require_turn
-from search.errors import InputError
-from search.game import Game
-from search.settings import Reader
-from search.state import State
+from search.bots.base import Choice, Clock, require_turn
+from search.game.base import Game
+from search.game.state import State
+from search.inputs.errors import InputError
+from search.inputs.settings import Reader
 
 
 class AsIf(AlphaBeta):
@@ -85,5 +85,5 @@ def _reads(game: Game, position: str) -> bool:
 def _under(game: Game, state: State) -> State:
     """The same position and history, in a game with the same notation."""
     fresh = State.of(game, game.read_position(state.position, trusted=True))
-    history = state._history[:-8] + fresh._history
-    return State(game, fresh._packed, fresh.side, history, fresh.outcome)
+    history = state.history[:-8] + fresh.history
+    return State(game, fresh.packed, fresh.side, history, fresh.outcome)

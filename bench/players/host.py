@@ -13,12 +13,12 @@ from typing import TYPE_CHECKING, Any
 
 from bench.jobs.worker import Work
 from bench.players.outside import CRASH, ILLEGAL_MOVE, BotFault, legal_move
-from search.bot import WIN_SCORE, Choice, Clock
-from search.errors import InputError, quoted, unknown
+from search.bots.base import WIN_SCORE, Choice, Clock
+from search.inputs.errors import InputError, quoted, unknown
 
 if TYPE_CHECKING:
-    from search.game import Game
-    from search.state import State
+    from search.game.base import Game
+    from search.game.state import State
 
 MODULE = "rexlab_user_bot"
 MAX_COUNT = 10**15

@@ -12,16 +12,16 @@ from threading import Lock
 from types import ModuleType
 from typing import TYPE_CHECKING
 
-from search.bot import Bot, Choice, Clock
-from search.errors import InputError, quoted
+from search.bots.base import Bot, Choice, Clock
+from search.inputs.errors import InputError, quoted
+from search.inputs.settings import Reader, boolean, integer, number, read_settings
 from search.mcts.guidance import Guidance
-from search.settings import Reader, boolean, integer, number, read_settings
 
 if TYPE_CHECKING:
-    from search.game import Game
+    from search.game.base import Game
+    from search.game.state import State
     from search.mcts.guided import Evaluator, GuidedSearch
     from search.mcts.roots import Searched
-    from search.state import State
 
 _READERS: dict[str, Reader] = {
     **dict.fromkeys(("file", "function", "weights", "name"), str),

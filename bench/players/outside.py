@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from search.bot import MAX_SECONDS, Bot, Clock, TimeControl
-from search.errors import InputError, within
-from search.settings import Reader, number
+from search.bots.base import MAX_SECONDS, Bot, Clock, TimeControl
+from search.inputs.errors import InputError, within
+from search.inputs.settings import Reader, number
 
 if TYPE_CHECKING:
-    from search.state import State
+    from search.game.state import State
 
 CRASH = "crash"
 STALL = "stall"

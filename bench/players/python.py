@@ -19,13 +19,13 @@ from bench.players.outside import (
     BotFault,
     OutsideBot,
 )
-from search.bot import Choice, Clock, TimeControl, require_turn
-from search.errors import InputError, quoted
-from search.settings import read_settings
+from search.bots.base import Choice, Clock, TimeControl, require_turn
+from search.inputs.errors import InputError, quoted
+from search.inputs.settings import read_settings
 
 if TYPE_CHECKING:
-    from search.game import Game
-    from search.state import State
+    from search.game.base import Game
+    from search.game.state import State
 
 _READERS = {"file": str, "class": str, **READERS}
 

@@ -24,13 +24,13 @@ from bench.players.outside import (
     legal_move,
 )
 from bench.players.uci_text import Option, Report
-from search.bot import MAX_SECONDS, Choice, Clock, TimeControl, require_turn
-from search.errors import InputError, quoted, unknown, within
-from search.settings import integer, number, read_settings
+from search.bots.base import MAX_SECONDS, Choice, Clock, TimeControl, require_turn
+from search.inputs.errors import InputError, quoted, unknown, within
+from search.inputs.settings import integer, number, read_settings
 
 if TYPE_CHECKING:
-    from search.game import Game
-    from search.state import State
+    from search.game.base import Game
+    from search.game.state import State
 
 DEFAULT_MOVE_SECONDS = 0.1
 OPTION_PREFIX = "option."

@@ -6,8 +6,8 @@ import re
 from dataclasses import dataclass
 from itertools import takewhile
 
-from search.bot import WIN_SCORE
-from search.errors import InputError, quoted, unknown, within
+from search.bots.base import WIN_SCORE
+from search.inputs.errors import InputError, quoted, unknown, within
 
 MAX_CENTIPAWNS = WIN_SCORE - 1001
 _OPTION = re.compile(r"option\s+name\s+(.+?)\s+type\s+(\w+)(.*)")

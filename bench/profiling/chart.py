@@ -11,7 +11,7 @@ from matplotlib.ticker import EngFormatter, MaxNLocator
 
 from bench.jobs.folder import atomic_file
 from bench.profiling.results import Profile, Row
-from search.errors import InputError
+from search.inputs.errors import InputError
 
 FORMATS = ("png", "svg", "pdf")
 COLUMNS = 3

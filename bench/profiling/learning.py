@@ -13,9 +13,9 @@ from bench.envs.batch import BatchEnv
 from bench.games import CONTROL
 from bench.jobs.worker import Work, Worker
 from bench.profiling.trial import Burst, Missing, Ready, Trial, timed
+from search.game.state import State
 from search.mcts.guidance import Guidance
 from search.mcts.guided import GuidedSearch
-from search.state import State
 
 GAMES = 1024
 WARMING_PLIES = 200  # so that the games are spread over all their phases

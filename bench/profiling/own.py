@@ -4,15 +4,15 @@ from bench.bots import make_bot
 from bench.profiling.playouts import playouts_from
 from bench.profiling.positions import LEAVES_A_SECOND, depth_for
 from bench.profiling.trial import Burst, Measure, Ready, Trial, timed
-from search import counting
-from search.state import State
+from search.game.perft import perft as count_leaves
+from search.game.state import State
 
 
 def perft(safe: bool, listed: bool) -> Measure:
     def measure(trial: Trial) -> Ready:
         def burst(state: State) -> Burst:
             def count(depth: int) -> tuple[int, float]:
-                found = counting.perft(state, depth, safe, listed=listed)
+                found = count_leaves(state, depth, safe, listed=listed)
                 return found.nodes, found.seconds
 
             depth = depth_for(LEAVES_A_SECOND * trial.seconds, lambda depth: count(depth)[0])

@@ -4,11 +4,11 @@ from collections.abc import Callable
 
 import numpy as np
 
-from search.kernel.jit import Array, kernel
+from search.compiler.jit import Array, kernel
+from search.game.state import State
 from search.kernel.memory import clone
 from search.kernel.rng import seeded
 from search.mcts.playout import MAX_PLAYOUT, play_out
-from search.state import State
 
 GAMES_AT_ONCE = 100
 
@@ -16,7 +16,7 @@ GAMES_AT_ONCE = 100
 def playouts_from(state: State) -> Callable[[], int]:
     """A function that plays new games out from the state, and returns their plies."""
     keys, rng = np.zeros(MAX_PLAYOUT + 1, np.int64), seeded(0)
-    return lambda: _play_out(state._packed, keys, rng, GAMES_AT_ONCE)
+    return lambda: _play_out(state.packed, keys, rng, GAMES_AT_ONCE)
 
 
 @kernel

@@ -19,7 +19,7 @@ from bench.profiling.positions import LEAVES_A_SECOND, depth_for, states_of
 from bench.profiling.trial import Measure, Ready, Trial
 
 if TYPE_CHECKING:
-    from search.state import State
+    from search.game.state import State
 
 WORKER_BOTS = ("alphabeta:nodes=200000", "mcts:sims=20000")
 
@@ -42,7 +42,7 @@ def _in_new_process(job: Callable[[], float]) -> float:
 
 
 def _count(spec: str, position: str, depth: int, threads: int = 1) -> tuple[int, float]:
-    from search.counting import perft
+    from search.game.perft import perft
 
     found = perft(make_game(spec).parse(position), depth, safe=True, threads=threads)
     return found.nodes, found.seconds

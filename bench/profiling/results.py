@@ -13,7 +13,7 @@ from typing import Any
 
 from bench.formats.text import read_lines, require_file
 from bench.jobs.folder import atomic_file
-from search.errors import InputError
+from search.inputs.errors import InputError
 
 FORMAT = 1
 OURS = "rexlab"

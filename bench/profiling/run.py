@@ -17,7 +17,7 @@ from bench.profiling.positions import states_of
 from bench.profiling.results import OURS, Profile, Row, is_rate
 from bench.profiling.tasks import TASKS
 from bench.profiling.trial import Measure, Missing, Ready, Trial
-from search.errors import InputError, unknown, within
+from search.inputs.errors import InputError, unknown, within
 
 ROUNDS_FOR_A_COST = 5  # a cost is slow to measure and steady, so it is taken once in so many
 

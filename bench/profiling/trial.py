@@ -10,8 +10,8 @@ from time import perf_counter
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 if TYPE_CHECKING:
-    from search.game import Game
-    from search.state import State
+    from search.game.base import Game
+    from search.game.state import State
 
 Position = TypeVar("Position")
 Burst = Callable[[], tuple[float, float]]

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Protocol
 
 from bench.selfplay.shards import Batch
-from search.arguments import extra
+from search.inputs.arguments import extra
 
 with extra("torch"):
     import torch

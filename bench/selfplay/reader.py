@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 
 from bench.selfplay.shards import Batch, Samples, read_arrays, shards_in
-from search.arguments import MAX_SEED, whole
-from search.errors import InputError
+from search.inputs.arguments import MAX_SEED, whole
+from search.inputs.errors import InputError
 
 Source = str | os.PathLike[str]
 

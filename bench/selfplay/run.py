@@ -14,13 +14,13 @@ from time import perf_counter
 from bench.bots import make_bot
 from bench.games import make_game
 from bench.jobs.folder import RUN_FILE, RunFolder, atomic_file, default_folder
-from bench.jobs.luggage import Luggage
 from bench.jobs.pool import LocalPool, Pool
+from bench.jobs.user_files import UserFiles
 from bench.selfplay.settings import SelfPlay
 from bench.selfplay.shards import damaged, read_arrays, shard_name, shards_in
 from bench.selfplay.work import PlayShards
 from bench.tournament.run import Progress
-from search.errors import InputError
+from search.inputs.errors import InputError
 
 log = logging.getLogger("rexlab")
 
@@ -55,12 +55,12 @@ def run_selfplay(
     if settings.max_plies <= plies:
         raise InputError(f"--max-plies leaves no move after the opening's {plies} plies")
     work = PlayShards(
-        replace(settings, game=game.spec, opening_plies=plies), Luggage.pack(game, [settings.bot])
+        replace(settings, game=game.spec, opening_plies=plies), UserFiles.pack(game, [settings.bot])
     )
-    described = {**asdict(work.settings), "files": work.luggage.digests}
+    described = {**asdict(work.settings), "files": work.user_files.digests}
     del described["shard_games"]  # it may change when a run is resumed
     folder = RunFolder(
-        default_folder(f"{game.family}-selfplay", described) if out is None else out,
+        default_folder(f"{game.name}-selfplay", described) if out is None else out,
         "selfplay",
         described,
     )

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from search.arguments import MAX_SEED, whole
+from search.inputs.arguments import MAX_SEED, whole
 
 MAX_GAMES = 100_000_000
 MAX_SHARD_GAMES = 4096

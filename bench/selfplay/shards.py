@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from search.errors import InputError
+from search.inputs.errors import InputError
 
 FORMAT = 1
 """It also covers the meaning of the planes and actions."""

@@ -13,10 +13,10 @@ from bench.players.network import NetworkBot
 from bench.tournament.records import FORFEIT
 from bench.tournament.referee import play_game
 from bench.tournament.settings import Referee
-from search.bot import Bot, Choice, Clock, win_in
+from search.bots.base import Bot, Choice, Clock, win_in
 from search.encoding.base import encoding_of
 from search.evaluation import LOGIT_SCORE
-from search.state import Outcome, State
+from search.game.state import Outcome, State
 
 
 class Fixture(NamedTuple):

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bench.jobs.luggage import Luggage
+from bench.jobs.user_files import UserFiles
 from bench.jobs.worker import Work
 from bench.selfplay.settings import SelfPlay
 from bench.selfplay.shards import Samples, offsets_of, pack_planes, shard_bytes
@@ -25,12 +25,12 @@ class Shard(NamedTuple):
 @dataclass
 class PlayShards(Work[range, Shard]):
     settings: SelfPlay
-    luggage: Luggage
+    user_files: UserFiles
 
     def open(self) -> None:
-        self._game = self.luggage.game(self.settings.game)
+        self._game = self.user_files.game(self.settings.game)
         self._encoding = encoding_of(self._game)
-        self._bot = self.luggage.bot(self.settings.bot)
+        self._bot = self.user_files.bot(self.settings.bot)
         self._bot.prepare(self._game)
         # Load the kernels before any clock runs.
         start, _ = self._game.opening(0, self.settings.opening_plies)

@@ -11,8 +11,8 @@ import msgspec
 from bench.bots import make_bot
 from bench.games import make_game
 from bench.jobs.folder import RunFolder, atomic_file, default_folder
-from bench.jobs.luggage import Luggage
 from bench.jobs.pool import LocalPool, Pool
+from bench.jobs.user_files import UserFiles
 from bench.jobs.worker import JobFailed, Work
 from bench.players.outside import TIME_FORFEIT
 from bench.spsa.settings import Parameter, Spsa
@@ -23,9 +23,9 @@ from bench.tournament.referee import play_game
 from bench.tournament.settings import Referee
 from search.alphabeta.bot import AlphaBeta
 from search.alphabeta.constants import CONSTANTS
-from search.errors import InputError, unknown
-from search.game import Game
-from search.settings import split_settings
+from search.game.base import Game
+from search.inputs.errors import InputError, unknown
+from search.inputs.settings import split_settings
 
 LEADS_FILE = "leads.json"
 # A round's pairs are played side by side from the same values. Long runs have larger rounds.
@@ -48,15 +48,15 @@ class PlayPair(Work[tuple[int, list[str]], tuple[int, int]]):
     """Two bots play one opening with each colour. The result is the first's wins less losses."""
 
     game: str
-    luggage: Luggage
+    user_files: UserFiles
     seed: int
     referee: Referee
 
     def do(self, job: tuple[int, list[str]]) -> tuple[int, int]:
-        (pair, specs), game, lead = job, self.luggage.game(self.game), 0
+        (pair, specs), game, lead = job, self.user_files.game(self.game), 0
         seed = derive_seed(self.seed, "opening", pair)
         with ExitStack() as stack:
-            bots = [stack.enter_context(closing(self.luggage.bot(spec))) for spec in specs]
+            bots = [stack.enter_context(closing(self.user_files.bot(spec))) for spec in specs]
             for bot in bots:
                 bot.prepare(game)
             for side, order in enumerate((bots, bots[::-1])):
@@ -82,18 +82,18 @@ def run_spsa(
     start = walk.settings()
     for end in ("low", "high"):
         make_bot(_with(spsa.bot, {p.name: getattr(p, end) for p in parameters})).check(game)
-    luggage = Luggage.pack(game, [spsa.bot])
+    user_files = UserFiles.pack(game, [spsa.bot])
     # The steps depend on the length of the run, so `pairs` keeps it from being extended.
-    settings = {**asdict(spsa), "game": game.spec, "pairs": pairs, "files": luggage.digests}
+    settings = {**asdict(spsa), "game": game.spec, "pairs": pairs, "files": user_files.digests}
     settings["parameters"] = list(map(asdict, parameters))
-    path = default_folder(f"{game.family}-spsa", settings) if out is None else out
+    path = default_folder(f"{game.name}-spsa", settings) if out is None else out
     with ExitStack() as stack:
         folder = stack.enter_context(RunFolder(path, "spsa", settings))
         pool = pool or stack.enter_context(LocalPool())
         with closing(make_bot(_with(spsa.bot, start))) as bot:
             bot.prepare(game)  # compiles once, before the workers start
         leads = _read_leads(folder.path / LEADS_FILE)
-        work = PlayPair(game.spec, luggage, spsa.seed, spsa.referee)
+        work = PlayPair(game.spec, user_files, spsa.seed, spsa.referee)
         size = min(max(pairs // ROUNDS, PAIRS_PER_ROUND[0]), PAIRS_PER_ROUND[1])
         for first in range(0, pairs, size):
             numbers = range(first, min(first + size, pairs))

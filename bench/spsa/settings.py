@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from bench.tournament.settings import MAX_GAMES, Referee
-from search.arguments import MAX_SEED, whole
-from search.errors import InputError, quoted, within
+from search.inputs.arguments import MAX_SEED, whole
+from search.inputs.errors import InputError, quoted, within
 
 
 @dataclass(frozen=True)

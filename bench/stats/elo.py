@@ -9,7 +9,7 @@ from statistics import NormalDist
 from typing import NamedTuple
 
 from bench.stats.sprt import NELO_PER_SIGMA, PAIR_SCORES, Sprt
-from search.errors import InputError, within
+from search.inputs.errors import InputError, within
 
 TAIL = 0.025
 """The chance that is left on each side of a 95% interval."""

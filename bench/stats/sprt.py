@@ -10,7 +10,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from search.errors import InputError, unknown, within
+from search.inputs.errors import InputError, unknown, within
 
 PAIR_SCORES = (0.0, 0.25, 0.5, 0.75, 1.0)
 NELO_PER_SIGMA = 800 / math.log(10) / math.sqrt(2)

@@ -14,7 +14,7 @@ import numpy as np
 from bench.stats.elo import Estimate, estimate, measure
 from bench.stats.ratings import MAX_BOTS, fit_ratings
 from bench.stats.sprt import Sprt
-from search.errors import InputError, unknown
+from search.inputs.errors import InputError, unknown
 
 HALF_POINTS = {"0-1": 0, "1/2-1/2": 1, "1-0": 2}
 

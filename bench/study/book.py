@@ -10,10 +10,10 @@ from typing import NamedTuple
 import numpy as np
 
 from bench.bots import make_bot
-from search.bot import WIN_SCORE, Bot
-from search.errors import InputError
-from search.game import Game
-from search.state import State
+from search.bots.base import WIN_SCORE, Bot
+from search.game.base import Game
+from search.game.state import State
+from search.inputs.errors import InputError
 
 PLIES = 8  # after any set-up
 DEPTH, MOST_NODES = 1, 400  # of the search after each move

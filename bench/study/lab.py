@@ -10,18 +10,15 @@ from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from functools import cached_property, partial
 from hashlib import sha256
-from importlib import import_module
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from bench.formats.opening import Opening
-from bench.games import GAMES
 from bench.jobs.folder import atomic_file
-from bench.jobs.luggage import Luggage
 from bench.jobs.pool import Pool
+from bench.jobs.user_files import UserFiles
 from bench.jobs.worker import Work
 from bench.stats.tally import HALF_POINTS
 from bench.study.book import Line, draw_line
@@ -31,7 +28,8 @@ from bench.tournament.games import derive_seed
 from bench.tournament.records import FORFEIT, GameRecord, read_games
 from bench.tournament.run import run_tournament
 from bench.tournament.settings import Tournament
-from search.game import Game
+from search.definition import definition_of
+from search.game.base import Game
 from search.study.estimates import SHARE, Estimate, Sample
 from search.study.subject import Lab, Played, Start, Subject
 
@@ -60,9 +58,7 @@ class Match(NamedTuple):
 
 
 def subject_of(game: Game) -> Subject:
-    """What the module `study` of the game's own package says of it, if there is one."""
-    module = GAMES[game.family].rpartition(".")[0] + ".study"
-    return import_module(module).subject(game) if find_spec(module) else Subject(game)
+    return definition_of(game).subject_for(game)
 
 
 def slug(spec: str) -> str:
@@ -80,11 +76,11 @@ class Apply(Work[tuple[int, list[Any]], tuple[int, list[Any]]]):
     """Calls a function on the game and each item of a job."""
 
     game: str
-    luggage: Luggage
+    user_files: UserFiles
     function: Callable[[Game, Any], Any]
 
     def do(self, job: tuple[int, list[Any]]) -> tuple[int, list[Any]]:
-        game = self.luggage.game(self.game)
+        game = self.user_files.game(self.game)
         return job[0], [self.function(game, item) for item in job[1]]
 
 
@@ -167,7 +163,7 @@ class GameLab(Lab):
 
     def apply(self, name: str, function: Callable[[Game, Any], Any], items: list[Any]) -> list:
         """As `compute`, but nothing is stored."""
-        work = Apply(self.game.spec, Luggage.pack(self.game, ()), function)
+        work = Apply(self.game.spec, UserFiles.pack(self.game, ()), function)
         size = max(1, min(ITEMS_PER_JOB, len(items) // (4 * self.pool.size)))
         jobs = ((at, items[at : at + size]) for at in range(0, len(items), size))
         results, done = [None] * len(items), 0

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from bench.bots import make_bot
-from search.errors import InputError
-from search.settings import split_settings
+from search.inputs.errors import InputError
+from search.inputs.settings import split_settings
 from search.study.subject import Subject
 
 # The setting that the budget's nodes go to, and how many nodes take as long as one of it.

@@ -12,8 +12,8 @@ import numpy as np
 
 from bench.study.lab import subject_of
 from bench.tournament.records import GameRecord
-from search.game import Game, Piece
-from search.state import State
+from search.game.base import Game, Piece
+from search.game.state import State
 from search.study.subject import Step, Subject, squares_of
 
 QUIET_PLIES = 2  # a position prices pieces only if the material stays as it is for this long
@@ -62,7 +62,7 @@ def summarise(game: Game, record: GameRecord) -> Summary:
     counts = Counter(f"event {key}" for key in events)
     arrivals = _count_moves(subject, battle, counts)
     counts["repeats"] = len(battle) - len({step.after.key for step in battle})
-    branching = np.array([len(step.before._codes(safe=True)) for step in battle], int)
+    branching = np.array([len(step.before.move_codes(safe=True)) for step in battle], int)
     scores = [
         math.nan if score is None else score * (1 - 2 * step.before.side)
         for step, score in zip(steps, record.scores or [None] * len(steps), strict=True)

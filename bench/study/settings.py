@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from bench.games import CONTROL
-from search.arguments import MAX_SEED
-from search.errors import InputError, unknown, within
+from search.inputs.arguments import MAX_SEED
+from search.inputs.errors import InputError, unknown, within
 
 DEFAULT_GAMES = ("eeex", "jurassic")
 DEFAULT_BOT = "alphabeta"

@@ -10,7 +10,7 @@ from typing import Any
 
 from bench.study.verdicts import Verdict
 from bench.tournament.export import spreadsheet_cell
-from search.board import SQUARE_NAMES
+from search.game.board import SQUARE_NAMES
 from search.study.estimates import Estimate
 from search.study.exhibits import Cell, Dots, Lines, Maps, Table
 

@@ -13,12 +13,12 @@ from bench.formats.pgn_export import pgn
 from bench.formats.text import require_output
 from bench.games import make_game
 from bench.jobs.folder import atomic_file
+from bench.terminal.human_game import HumanGame
 from bench.terminal.screen import Screen
-from bench.terminal.sitting import Sitting
 from bench.tournament.records import GameRecord
 from bench.viewer.pgn import UNFINISHED
 from search.display.presenter import presenter_of
-from search.errors import InputError, unknown
+from search.inputs.errors import InputError, unknown
 
 ADVISER = "alphabeta:nodes=200000"
 SIDES = ("white", "black")
@@ -66,14 +66,14 @@ def play(
             return None
     if outcome := start.play_all(moves).outcome:
         raise InputError(f"there is nothing to play: the game is over, {outcome}")
-    sitting = Sitting(screen, start, colour, *bots, seed)
+    human_game = HumanGame(screen, start, colour, *bots, seed)
     for move in moves.split():
-        sitting.push(move)
+        human_game.push(move)
     try:
         with suppress(EOFError):
-            sitting.run()
+            human_game.run()
     finally:
-        record = _record(sitting)
+        record = _record(human_game)
         if record.result == UNFINISHED:
             words = ["rexlab", "play", game, bot, "--side", SIDES[colour], "--seed", str(seed)]
             words += ["--position", record.start]
@@ -89,12 +89,12 @@ def play(
     return record
 
 
-def _record(sitting: Sitting) -> GameRecord:
-    outcome, start = sitting.state.outcome, sitting.start
-    white, black = (PERSON, sitting.bot.name)[:: -1 if sitting.side else 1]
+def _record(human_game: HumanGame) -> GameRecord:
+    outcome, start = human_game.state.outcome, human_game.start
+    white, black = (PERSON, human_game.bot.name)[:: -1 if human_game.side else 1]
     return GameRecord(
-        *(0, 0, start.game.spec, white, black, start.position, sitting.moves),
+        *(0, 0, start.game.spec, white, black, start.position, human_game.moves),
         result=outcome.result if outcome else UNFINISHED,
         reason=outcome.reason if outcome else "unfinished",
-        scores=[turn.score for turn in sitting.turns],
+        scores=[turn.score for turn in human_game.turns],
     )

@@ -12,7 +12,7 @@ from rich.console import Console
 from rich.text import Text
 
 from bench.terminal.printable import printable
-from search.board import SIDE_NAMES
+from search.game.board import SIDE_NAMES
 
 if TYPE_CHECKING:
     from search.display.presenter import Scene

@@ -15,7 +15,7 @@ from bench.formats.stored import find_games, is_selfplay, is_stored_run, stored_
 from bench.jobs.folder import atomic_file
 from bench.tournament.rate import rate
 from bench.tournament.records import GameRecord
-from search.errors import InputError, quoted, unknown
+from search.inputs.errors import InputError, quoted, unknown
 
 TABLES = ("games", "standings", "pairs")
 _GAME_COLUMNS = (

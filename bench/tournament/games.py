@@ -11,7 +11,7 @@ from time import perf_counter
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from bench.formats.opening import Opening
-from bench.jobs.luggage import Luggage
+from bench.jobs.user_files import UserFiles
 from bench.jobs.worker import Work
 from bench.stats.tally import Scored
 from bench.tournament.records import GameRecord
@@ -19,9 +19,9 @@ from bench.tournament.referee import play_game
 from bench.tournament.settings import Referee
 
 if TYPE_CHECKING:
-    from search.bot import Bot
-    from search.game import Game
-    from search.state import State
+    from search.bots.base import Bot
+    from search.game.base import Game
+    from search.game.state import State
 
 
 class Fixture(NamedTuple):
@@ -56,14 +56,14 @@ class PlayGames(Work[list[Fixture], list[Finished]]):
     game: str
     bots: tuple[str, ...]
     names: tuple[str, ...]
-    luggage: Luggage
+    user_files: UserFiles
     seed: int
     opening_plies: int | None
     referee: Referee
     random_plies: int = 0
 
     def open(self) -> None:
-        self._game: Game = self.luggage.game(self.game)
+        self._game: Game = self.user_files.game(self.game)
         self._bots: dict[int, Bot] = {}
         self._begin = lru_cache(maxsize=1)(self._opening)  # a round's games share it
         self._game.opening(0, 1)  # loads the referee's kernels before any clock runs
@@ -77,7 +77,7 @@ class PlayGames(Work[list[Fixture], list[Finished]]):
 
     def _bot(self, place: int) -> Bot:
         if place not in self._bots:
-            bot = self._bots[place] = self.luggage.bot(self.bots[place])
+            bot = self._bots[place] = self.user_files.bot(self.bots[place])
             bot.name = self.names[place]
             bot.prepare(self._game)
         return self._bots[place]

@@ -14,10 +14,10 @@ from bench.bots import make_bot
 from bench.formats.opening import Opening
 from bench.formats.text import require_file
 from bench.games import make_game
-from bench.jobs.luggage import Luggage
+from bench.jobs.user_files import UserFiles
 from bench.tournament.games import Fixture, PlayGames
 from bench.tournament.settings import Tournament
-from search.errors import InputError, quoted
+from search.inputs.errors import InputError, quoted
 
 log = logging.getLogger("rexlab")
 
@@ -40,7 +40,7 @@ class Plan:
         self._twins = set(tournament.twins)
         self._matches = tournament.matches
         self.total = tournament.games * len(self._matches)
-        self._luggage = Luggage.pack(self.game, tournament.bots)
+        self._user_files = UserFiles.pack(self.game, tournament.bots)
         self._openings: list[Opening] = []
         self.settings = self._describe()
         """What must be the same for a run to be resumed."""
@@ -75,7 +75,7 @@ class Plan:
             self.game.spec,
             tuple(t.bots),
             self.names,
-            self._luggage,
+            self._user_files,
             t.seed,
             t.opening_plies,
             t.referee,
@@ -144,7 +144,7 @@ class Plan:
             "twins": t.twins or None,
             "sprt": t.sprt and asdict(t.sprt),
             **asdict(t.referee),
-            "files": self._luggage.digests,
+            "files": self._user_files.digests,
         }
 
 

@@ -15,7 +15,7 @@ from bench.jobs.folder import read_run
 from bench.stats.sprt import Sprt
 from bench.stats.tally import Results, Scored, Tally, fingerprint
 from bench.tournament.records import read_games
-from search.errors import InputError, quoted
+from search.inputs.errors import InputError, quoted
 
 log = logging.getLogger("rexlab")
 

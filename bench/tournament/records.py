@@ -23,7 +23,7 @@ from bench.jobs.files import atomic_file
 from bench.jobs.folder import read_run
 from bench.stats.tally import HALF_POINTS, Scored, fingerprint
 from bench.tournament.settings import MAX_GAMES
-from search.errors import quoted
+from search.inputs.errors import quoted
 
 log = logging.getLogger("rexlab")
 

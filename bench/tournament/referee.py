@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from bench.players.outside import CRASH, ILLEGAL_MOVE, TIME_FORFEIT, BotFault, OutsideBot
 from bench.tournament.records import ADJUDICATION, FORFEIT, NORMAL
 from bench.tournament.settings import Referee
-from search.bot import Bot, Choice, Clock
-from search.errors import InputError
-from search.state import Outcome, State
+from search.bots.base import Bot, Choice, Clock
+from search.game.state import Outcome, State
+from search.inputs.errors import InputError
 
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -79,7 +79,7 @@ def play_game(
 
 def _penalty(fault: BotFault, side: int, state: State) -> tuple[Outcome, str]:
     """A loss, but a flag that falls against a side that cannot win is a draw (FIDE 6.9)."""
-    if fault.reason == TIME_FORFEIT and not state.game.can_win(state._packed, 1 - side):
+    if fault.reason == TIME_FORFEIT and not state.game.can_win(state.packed, 1 - side):
         return Outcome(None, fault.reason), f"{fault}, but {_SIDES[1 - side]} cannot win"
     return Outcome(1 - side, fault.reason), str(fault)
 

@@ -19,7 +19,7 @@ from bench.tournament.games import Finished, Fixture
 from bench.tournament.plan import Plan
 from bench.tournament.records import GameLog
 from bench.tournament.settings import Tournament
-from search.errors import InputError, unknown
+from search.inputs.errors import InputError, unknown
 
 log = logging.getLogger("rexlab")
 
@@ -49,7 +49,7 @@ def run_tournament(
     plan = Plan(tournament)
     if anchor is not None and anchor not in plan.names:
         raise unknown("anchor", anchor, plan.names)
-    path = default_folder(plan.game.family, plan.settings) if out is None else out
+    path = default_folder(plan.game.name, plan.settings) if out is None else out
     folder = RunFolder(path, "tournament", plan.settings)
     facts = plan.prepare()
     with ExitStack() as stack:

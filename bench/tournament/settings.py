@@ -9,10 +9,10 @@ from dataclasses import dataclass
 from bench.formats.opening import Opening
 from bench.stats.ratings import MAX_BOTS
 from bench.stats.sprt import Sprt
-from search.arguments import MAX_SEED
-from search.bot import WIN_SCORE
-from search.errors import InputError, within
-from search.settings import split_settings
+from search.bots.base import WIN_SCORE
+from search.inputs.arguments import MAX_SEED
+from search.inputs.errors import InputError, within
+from search.inputs.settings import split_settings
 
 MAX_GAMES = 100_000_000
 MAX_PLIES = 100_000

@@ -21,7 +21,7 @@ from bench.jobs.worker import JobFailed, python_command
 from bench.tournament.records import read_games
 from bench.tournament.run import run_tournament
 from bench.tournament.settings import Tournament
-from search.errors import within
+from search.inputs.errors import within
 
 log = logging.getLogger("rexlab")
 

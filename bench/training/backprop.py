@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 from numba import types
 
+from search.compiler.jit import Array, inline, kernel
 from search.evaluation.nnue import MAX_HIDDEN, MAX_ROWS, row_of
+from search.game.codes import FULL_PHASE
 from search.kernel.bits import wide
-from search.kernel.codes import FULL_PHASE
-from search.kernel.jit import Array, inline, kernel
 from search.kernel.memory import stack_array
 from search.kernel.vectors import (
     LANES,

@@ -6,7 +6,7 @@ from pathlib import Path
 import msgspec
 
 from bench.jobs.folder import atomic_file
-from search.errors import InputError
+from search.inputs.errors import InputError
 
 FORMAT = 1
 CHECKPOINT_FILE = "progress.json"

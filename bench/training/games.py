@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bench.jobs.luggage import Luggage
+from bench.jobs.user_files import UserFiles
 from bench.jobs.worker import Work
 from bench.tournament.games import derive_seed
 from bench.training.samples import Samples, joined
@@ -13,7 +13,7 @@ from search.alphabeta.bot import AlphaBeta
 from search.evaluation.network import Network
 from search.evaluation.quiet import quiet_rows
 from search.evaluation.scale import LOGIT_SCORE
-from search.state import State
+from search.game.state import State
 
 Player = Network | str
 """A network, or the name of linear weights."""
@@ -45,7 +45,7 @@ class PlayGames(Work[range, Played]):
     """
 
     game: str
-    luggage: Luggage
+    user_files: UserFiles
     players: tuple[Player, ...]
     linear: np.ndarray
     """The packed weights whose score the network that is trained adds to."""
@@ -54,7 +54,7 @@ class PlayGames(Work[range, Played]):
     seconds: float | None = None
 
     def open(self) -> None:
-        self._game = self.luggage.game(self.game)
+        self._game = self.user_files.game(self.game)
         self._bots = [self._bot(player) for player in self.players]
 
     def _bot(self, player: Player) -> AlphaBeta:

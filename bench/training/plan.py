@@ -9,7 +9,7 @@ from bench.training.fit import Schedule
 from bench.training.samples import Shard
 from bench.training.settings import Training
 from search.evaluation.network import Network, variant_of
-from search.game import Game
+from search.game.base import Game
 
 GROWTH = 0.4  # a generation adds this part of all the games so far, its match included
 MATCH_SHARE, MOST_MATCH_GAMES = 0.12, 2000  # of all the games so far

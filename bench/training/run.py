@@ -16,8 +16,8 @@ import numpy as np
 from bench.formats.text import require_output
 from bench.games import make_game
 from bench.jobs.folder import RunFolder, atomic_file
-from bench.jobs.luggage import Luggage
 from bench.jobs.pool import LocalPool, Pool, usable_cores
+from bench.jobs.user_files import UserFiles
 from bench.stats.elo import estimate
 from bench.tournament.games import derive_seed
 from bench.training import model, plan
@@ -27,10 +27,10 @@ from bench.training.games import Played, Player, PlayGames
 from bench.training.samples import Shard, joined, shuffled_blocks, write_shard
 from bench.training.settings import Training
 from bench.training.start import Start, find_start
-from search.errors import InputError
 from search.evaluation.linear import packed_weights
 from search.evaluation.network import Network, read_network, variant_of
 from search.evaluation.weights import from_tables
+from search.inputs.errors import InputError
 
 GAMES_PER_JOB, JOBS_PER_SHARD = 10, 20
 START_FILE = "start.nnue"
@@ -77,7 +77,7 @@ def train(
     )
     if path.exists() and not (home.exists() or in_place):
         raise InputError(f"{path} exists: go on from it with --start, or choose another --out")
-    settings = {"game": game.spec, "games": 0, "files": Luggage.pack(game, ()).digests}
+    settings = {"game": game.spec, "games": 0, "files": UserFiles.pack(game, ()).digests}
     settings |= {
         key: getattr(training, key) for key in ("start", "nodes", "seed", "first_games", "alone")
     }
@@ -101,7 +101,7 @@ class _Run:
     ) -> None:
         self.training, self.out, self.home, self.pool = training, out, home, pool
         self.game, self.progress = make_game(training.game), progress
-        self.luggage = Luggage.pack(self.game, ())
+        self.user_files = UserFiles.pack(self.game, ())
         self.rows = 2 * 64 * len(self.game.evaluation.planes)
         self.done: Checkpoint = read_checkpoint(home)
         self.start = self._kept(start)
@@ -244,7 +244,9 @@ class _Run:
     def _work(self, players: tuple[Player, ...]) -> PlayGames:
         seed = derive_seed(self.training.seed, "players", len(players))
         linear = packed_weights(from_tables(self.linear or {}, self.game, "the start"))
-        return PlayGames(self.game.spec, self.luggage, players, linear, seed, self.training.nodes)
+        return PlayGames(
+            self.game.spec, self.user_files, players, linear, seed, self.training.nodes
+        )
 
     def _in_order(self, work: PlayGames, jobs: Iterable[range], doing: str) -> Iterator[Played]:
         """Results in the order of their games, so that the workers make no difference."""

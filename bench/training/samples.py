@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bench.jobs.folder import atomic_file
-from search.errors import InputError
+from search.inputs.errors import InputError
 
 SHUFFLED_POSITIONS = 4_000_000  # are in memory at once, at about 60 bytes each
 

@@ -3,8 +3,8 @@
 import shlex
 from dataclasses import dataclass
 
-from search.arguments import MAX_SEED, whole
-from search.errors import within
+from search.inputs.arguments import MAX_SEED, whole
+from search.inputs.errors import within
 
 MAX_MINUTES = 525_600
 

@@ -5,10 +5,10 @@ from typing import Any, NamedTuple
 
 from bench.games import make_game, names_a_game
 from bench.training.games import Player
-from search.errors import InputError
 from search.evaluation.network import Network, read_network, read_shipped, shipped_network
 from search.evaluation.weights import SOURCES, as_tables, weights_for
-from search.game import Game
+from search.game.base import Game
+from search.inputs.errors import InputError
 
 
 class Start(NamedTuple):

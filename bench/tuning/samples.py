@@ -15,7 +15,7 @@ from bench.tournament.settings import DrawRule, Referee
 from search.alphabeta.bot import AlphaBeta
 from search.evaluation import LOGIT_SCORE
 from search.evaluation.quiet import quiet_features
-from search.state import State
+from search.game.state import State
 
 # Positions of one game share its outcome, so more of them add little but time.
 POSITIONS_PER_GAME = 64

@@ -4,7 +4,7 @@ import shlex
 from dataclasses import dataclass
 
 from bench.games import make_game
-from search.errors import InputError, within
+from search.inputs.errors import InputError, within
 
 MAX_GAMES = 1_000_000  # in all rounds. The samples of each take about 25 kB
 

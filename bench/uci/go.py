@@ -5,7 +5,7 @@ from collections.abc import Callable
 from threading import Event, Lock, Timer
 from time import perf_counter
 
-from search.errors import quoted
+from search.inputs.errors import quoted
 
 NUMBERS = ("wtime", "btime", "winc", "binc", "movestogo", "depth", "nodes", "mate", "movetime")
 KEYWORDS = (*NUMBERS, "searchmoves", "ponder", "infinite")

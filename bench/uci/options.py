@@ -5,7 +5,7 @@ import re
 from bench.games import GAMES
 from bench.peers import UCI_VARIANTS
 from bench.players.uci_text import Option
-from search.errors import InputError, unknown
+from search.inputs.errors import InputError, unknown
 
 VARIANT = "UCI_Variant"
 EMPTY = "<empty>"

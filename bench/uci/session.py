@@ -17,7 +17,7 @@ from bench.games import CONTROL, GAMES, make_game
 from bench.jobs.versions import release
 from bench.uci.go import Go
 from bench.uci.options import VARIANT, offered, option_lines, read_setting
-from search.errors import InputError, quoted
+from search.inputs.errors import InputError, quoted
 
 if TYPE_CHECKING:
     from bench.uci.thinker import Thinker

@@ -10,10 +10,10 @@ from bench.uci.go import Go
 from bench.uci.options import EMPTY, VARIANT
 from search.alphabeta.bot import DEFAULT_NODES, MAX_NODES, ORDERING, AlphaBeta, Limits
 from search.alphabeta.workspace import MAX_DEPTH, TECHNIQUES
-from search.bot import MAX_SECONDS, Choice, Clock, win_in
-from search.engine import share_of
-from search.errors import InputError
-from search.state import State
+from search.bots.base import MAX_SECONDS, Choice, Clock, win_in
+from search.bots.engine import share_of
+from search.game.state import State
+from search.inputs.errors import InputError
 
 # `go mate` does without whatever could hide a mate, as a null move does behind a zugzwang.
 _UNSOUND = set(TECHNIQUES) - {"table", *ORDERING}

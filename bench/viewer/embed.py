@@ -13,7 +13,7 @@ from bench.viewer.replay import Replays
 from search.display.diagram import diagram
 
 if TYPE_CHECKING:
-    from search.state import State
+    from search.game.state import State
 
 __all__ = ["board_svg", "viewer_html"]
 

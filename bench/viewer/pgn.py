@@ -9,8 +9,8 @@ from bench.formats.pgn import PgnGame
 from bench.formats.text import line_error
 from bench.games import make_game
 from bench.tournament.records import GameRecord
-from search.bot import WIN_SCORE
-from search.errors import InputError
+from search.bots.base import WIN_SCORE
+from search.inputs.errors import InputError
 
 UNFINISHED = "*"
 _SCORE = r"([-+]?)(?:(\d{1,6}\.\d+)|M(\d{1,3}))"

@@ -7,14 +7,14 @@ from collections.abc import Hashable
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from bench.games import make_game
-from search.bot import win_in
+from search.bots.base import win_in
 from search.display import ink
 from search.display.presenter import Presenter, Scene, presenter_of
-from search.errors import InputError
+from search.inputs.errors import InputError
 
 if TYPE_CHECKING:
     from bench.tournament.records import GameRecord
-    from search.game import Piece
+    from search.game.base import Piece
 
 Item = TypeVar("Item", bound=Hashable)
 EMPTY = -1

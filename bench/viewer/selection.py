@@ -16,7 +16,7 @@ from bench.formats.stored import is_stored_run, stored_games
 from bench.formats.text import line_error, read_lines
 from bench.tournament.records import GameRecord
 from bench.viewer import pgn
-from search.errors import InputError, quoted, unknown, within
+from search.inputs.errors import InputError, quoted, unknown, within
 
 DEFAULT_LIMIT = 100
 MAX_LIMIT = 1000

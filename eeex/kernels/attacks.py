@@ -4,8 +4,8 @@ import numpy as np
 
 from eeex.geometry import RIDES, attack_rays, ride
 from eeex.record import BISHOP, CHESS, KING, KNIGHT, PAWN, QUEEN, ROOK
+from search.compiler.jit import Bitboard, Record, inline
 from search.kernel.bits import bitboard, rotate, shr, signed
-from search.kernel.jit import Bitboard, Record, inline
 
 FILE_A = bitboard(range(0, 64, 8))
 FILE_B = bitboard(range(1, 64, 8))

@@ -16,9 +16,9 @@ from eeex.record import (
     ROOK,
     WATER,
 )
+from search.comparison.hooks import EMPTY, FIRST_PIECE, TRACE
+from search.compiler.jit import Bitboard, Record, helper, inline
 from search.kernel.bits import random_keys, shr
-from search.kernel.jit import Bitboard, Record, helper, inline
-from search.kernel.looks import EMPTY, FIRST_PIECE, TRACE
 
 _KEYS = random_keys(72, 2, 8, 64)
 

@@ -5,11 +5,11 @@ from pathlib import Path
 import numpy as np
 
 from eeex.record import CHESS, KING, PASS, QUEEN
+from search.compiler.jit import Array, Bitboard, Record, helper, inline
 from search.encoding.coder import coder_type, squares_as_seen
 from search.encoding.steps import KNIGHT_STEPS, rides, step_actions
-from search.kernel import rules
-from search.kernel.codes import TARGET_SHIFT
-from search.kernel.jit import Array, Bitboard, Record, helper, inline
+from search.game import rules
+from search.game.codes import TARGET_SHIFT
 from search.kernel.lists import detail
 from search.kernel.memory import clone
 

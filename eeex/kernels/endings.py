@@ -6,10 +6,10 @@ from eeex.kernels.moves import count_possible, tie_needs_claim
 from eeex.kernels.steps import orange_capturers
 from eeex.kernels.threats import can_take_royal, in_check
 from eeex.record import BISHOP, CHESS, KNIGHT, PASS, PAWN, QUEEN, REASONS, ROOK
-from search.kernel import rules
+from search.compiler.jit import Record, helper, inline
+from search.game import rules
+from search.game.codes import DOOMED, DRAW, LOSS, ONGOING, ending_code
 from search.kernel.bits import rest
-from search.kernel.codes import DOOMED, DRAW, LOSS, ONGOING, ending_code
-from search.kernel.jit import Record, helper, inline
 from search.kernel.lists import move_buffer, mover, target
 from search.kernel.rng import mix
 

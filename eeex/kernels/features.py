@@ -17,11 +17,11 @@ from eeex.kernels.attacks import (
 )
 from eeex.kernels.board import occupied
 from eeex.record import BISHOP, KING, KNIGHT, PAWN, QUEEN, ROOK
-from search.evaluation.linear import Terms, folded, term
+from search.compiler.jit import Array, Bitboard, Record, helper, inline
+from search.evaluation.terms import Terms, folded, term
+from search.game.codes import FULL_PHASE
 from search.kernel.bits import flip, lowest, popcount, rest, rotate, shr
-from search.kernel.codes import FULL_PHASE
 from search.kernel.geometry import distance, edge_distance
-from search.kernel.jit import Array, Bitboard, Record, helper, inline
 
 TERMS = Terms()
 MATERIAL = TERMS.add("material", 6)

@@ -9,12 +9,12 @@ from eeex.kernels.pins import pin_moves
 from eeex.kernels.steps import EVERYWHERE, unchecked_moves
 from eeex.kernels.threats import in_check
 from eeex.record import CHESS, CLAIMS, KING, PAWN, PUBLISHED
-from search.kernel import rules
+from search.comparison.hooks import possible_moves
+from search.compiler.dispatch import dispatched
+from search.compiler.jit import Array, Record, helper, inline
+from search.game import rules
+from search.game.codes import DRAW
 from search.kernel.bits import lowest, rotate
-from search.kernel.codes import DRAW
-from search.kernel.dispatch import dispatched
-from search.kernel.jit import Array, Record, helper, inline
-from search.kernel.looks import possible_moves
 
 
 @dispatched

@@ -26,8 +26,8 @@ from eeex.kernels.steps import (
     unchecked_moves,
 )
 from eeex.record import BISHOP, CHESS, KING, KNIGHT, PAWN, QUEEN, ROOK
+from search.compiler.jit import Array, Bitboard, Record, helper, inline
 from search.kernel.bits import lowest, rest, rotate, shr
-from search.kernel.jit import Array, Bitboard, Record, helper, inline
 from search.kernel.rays import slider_attacks
 
 

@@ -1,9 +1,9 @@
 """The features that a network sees."""
 
 from eeex.record import BISHOP, KING, KNIGHT, PAWN, QUEEN, ROOK
+from search.compiler.jit import Bitboard, Record, inline
 from search.kernel.bits import rotate
 from search.kernel.geometry import RIGHT_HALF
-from search.kernel.jit import Bitboard, Record, inline
 
 PLANES = ("counter", "pawns", "knights", "bishops", "rooks", "queens", "kings", "castling rooks")
 _COUNTS_APART = 8  # higher values of a mutator's counter look alike

@@ -6,9 +6,9 @@ from eeex.kernels.board import basic_kind, capturable, kind_on, piece_key, remov
 from eeex.kernels.settings import Capture
 from eeex.kernels.threats import pass_turn
 from eeex.record import CHESS, CLAIMS, KING, KNIGHT, PASS, PAWN, PLASTIC, REASONS, ROOK
+from search.compiler.jit import Record, helper, inline
+from search.game.codes import DRAW, LOSS, REASON_SHIFT, WIN, ending_code
 from search.kernel.bits import lowest, rest, shr, wide
-from search.kernel.codes import DRAW, LOSS, REASON_SHIFT, WIN, ending_code
-from search.kernel.jit import Record, helper, inline
 from search.kernel.lists import detail, mover, origin, target
 
 ROYAL_LOST = ending_code(LOSS, REASONS, "royal piece captured")

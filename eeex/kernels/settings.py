@@ -6,8 +6,8 @@ the kernels are compiled, so the plain games pay for none. `Mutator` documents t
 
 from typing import NamedTuple
 
-from search.kernel.dispatch import dispatched
-from search.kernel.jit import Bitboard, Record
+from search.compiler.dispatch import dispatched
+from search.compiler.jit import Bitboard, Record
 
 
 class Capture(NamedTuple):

@@ -12,9 +12,9 @@ from eeex.kernels.board import basic_kind, occupied
 from eeex.kernels.steps import orange_capturers
 from eeex.kernels.threats import can_take_royal
 from eeex.record import CHESS, KNIGHT, PASS, PAWN, PLASTIC, ROOK
+from search.compiler.dispatch import register
+from search.compiler.jit import Bitboard, Record, inline
 from search.kernel.bits import lowest, shr
-from search.kernel.dispatch import register
-from search.kernel.jit import Bitboard, Record, inline
 from search.kernel.lists import mover, target
 from search.solver import hooks
 from search.solver.hooks import BLACK, JOB_FIELDS, SIDE_SHIFT

@@ -21,9 +21,9 @@ from eeex.kernels.attacks import (
 from eeex.kernels.board import basic_kind, occupied, royals
 from eeex.kernels.play import KING_HOME
 from eeex.record import BISHOP, KING, KNIGHT, PAWN, PLASTIC, PUBLISHED, QUEEN, ROOK
+from search.compiler.jit import Array, Bitboard, Record, helper, inline
+from search.game.codes import DETAIL_SHIFT, PIECE_SHIFT, TARGET_SHIFT
 from search.kernel.bits import flip, lowest, rest, rotate, shr
-from search.kernel.codes import DETAIL_SHIFT, PIECE_SHIFT, TARGET_SHIFT
-from search.kernel.jit import Array, Bitboard, Record, helper, inline
 from search.kernel.lists import FROM_AND_TO_TARGET, TO_TARGET, emit
 from search.kernel.rays import count_slides
 

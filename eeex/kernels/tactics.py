@@ -13,8 +13,8 @@ from eeex.kernels.attacks import (
 from eeex.kernels.board import basic_kind, capturable, occupied, royals
 from eeex.record import BISHOP, KING, KNIGHT, PASS, PAWN, PLASTIC, QUEEN, ROOK
 from eeex.values import VALUES
-from search.kernel.bits import lowest, wide
-from search.kernel.codes import (
+from search.compiler.jit import Array, Record, helper, inline
+from search.game.codes import (
     CHECKS_GAIN,
     EXCHANGE,
     EXTENSIONS,
@@ -24,7 +24,7 @@ from search.kernel.codes import (
     ROYAL_GAIN,
     STAND_PAT,
 )
-from search.kernel.jit import Array, Record, helper, inline
+from search.kernel.bits import lowest, wide
 from search.kernel.lists import detail, mover, origin, target
 from search.kernel.memory import stack_array
 

@@ -4,8 +4,8 @@ from eeex.kernels import settings
 from eeex.kernels.attacks import attackers
 from eeex.kernels.board import capturable, occupied, royals
 from eeex.record import CHESS, KING
+from search.compiler.jit import Array, Record, helper, inline, kernel
 from search.kernel.bits import lowest, rest
-from search.kernel.jit import Array, Record, helper, inline, kernel
 from search.kernel.memory import clone
 
 

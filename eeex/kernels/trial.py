@@ -9,8 +9,8 @@ from eeex.kernels.play import ROYAL_LOST, ROYAL_WON, play
 from eeex.kernels.steps import EVERYWHERE, unchecked_moves
 from eeex.kernels.threats import can_take_royal, in_check
 from eeex.record import CHESS, KING, PASS
+from search.compiler.jit import Array, Bitboard, Record, helper, inline
 from search.kernel.bits import lowest, rest, rotate
-from search.kernel.jit import Array, Bitboard, Record, helper, inline
 from search.kernel.lists import detail, move_buffer, mover, origin, target
 from search.kernel.memory import clone
 

@@ -10,8 +10,8 @@ from eeex.kernels.threats import in_check
 from eeex.mutators.mutator import Mutator
 from eeex.mutators.words import KINDS, attacks_from, home, in_setup, pawns, put, remove_all
 from eeex.record import BISHOP, KING, KNIGHT, NOTHING, PAWN, QUEEN, ROOK
+from search.compiler.jit import Bitboard, Record, inline
 from search.kernel.bits import bitboard, lowest, popcount, rest
-from search.kernel.jit import Bitboard, Record, inline
 
 __all__ = [
     "BISHOP", "KINDS", "KING", "KNIGHT", "NOTHING", "PAWN", "QUEEN", "ROOK",

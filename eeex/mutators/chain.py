@@ -10,9 +10,9 @@ from eeex.kernels import settings
 from eeex.mutators.hooks import compiled_hook
 from eeex.mutators.mutator import HOOKS, Mutator
 from eeex.record import REASONS
-from search.errors import InputError, within
-from search.kernel.codes import DRAW, LOSS, WIN
-from search.kernel.jit import Bitboard, Record, inline
+from search.compiler.jit import Bitboard, Record, inline
+from search.game.codes import DRAW, LOSS, WIN
+from search.inputs.errors import InputError, within
 
 MAX_MUTATORS = 16
 _DEFAULT = Mutator("default")

@@ -6,7 +6,7 @@ from typing import Any
 from numba import types
 
 from eeex.mutators.mutator import Mutator
-from search.kernel.user_code import checked_helper
+from search.compiler.user_code import checked_helper
 
 _ANSWERS = {
     "on_capture": (types.NoneType, "nothing"),

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from eeex.mutators.builtin import MUTATORS
 from eeex.mutators.mutator import Mutator
-from search.errors import InputError, unknown
-from search.kernel.user_code import load_module
+from search.compiler.user_code import load_module
+from search.inputs.errors import InputError, unknown
 
 
 class Found(NamedTuple):

@@ -7,8 +7,8 @@ from inspect import isfunction
 from typing import Literal
 
 from eeex.kernels.settings import Capture
-from search.errors import InputError
-from search.kernel.jit import Bitboard, Record
+from search.compiler.jit import Bitboard, Record
+from search.inputs.errors import InputError
 
 HOOKS = (
     *("on_capture", "after_move", "counts", "frozen", "forbids", "blast"),

@@ -23,8 +23,8 @@ from eeex.record import (
     QUEEN,
     ROOK,
 )
+from search.compiler.jit import Bitboard, Record, helper, inline
 from search.kernel.bits import lowest, rest, shr
-from search.kernel.jit import Bitboard, Record, helper, inline
 
 KINDS = MOOK + 1
 """`range(KINDS)` has every kind that can move, in any game."""

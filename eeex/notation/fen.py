@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from eeex.notation.setup import Setup, moves_like, take_counter, write_counters
 from eeex.record import KING, MOOK, ORANGE, PASS, ROOK
-from search.board import (
+from search.game.board import (
     SQUARE_NAMES,
     SQUARES,
     read_counters,
@@ -12,8 +12,8 @@ from search.board import (
     read_side,
     write_ranks,
 )
-from search.errors import InputError, quoted
-from search.kernel.codes import DETAIL_SHIFT, TARGET_SHIFT
+from search.game.codes import DETAIL_SHIFT, TARGET_SHIFT
+from search.inputs.errors import InputError, quoted
 
 START = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1"
 LETTERS = "PNBRQK"

@@ -6,9 +6,9 @@ from eeex.geometry import CELLS, cell_of, square_of
 from eeex.notation.fen import PASS_TEXT
 from eeex.notation.setup import Setup, take_counter, write_counters
 from eeex.record import PASS
-from search.board import read_counters, read_side
-from search.errors import InputError, quoted
-from search.kernel.codes import DETAIL_SHIFT, TARGET_SHIFT
+from search.game.board import read_counters, read_side
+from search.game.codes import DETAIL_SHIFT, TARGET_SHIFT
+from search.inputs.errors import InputError, quoted
 
 START = "MGBLRBGM*SSSSSSSS*........*........*........*........*ssssssss*mpblrbgm* w - 0 1"
 LETTERS = "SGBCLRPMAOW"

@@ -6,8 +6,8 @@ from eeex.mutators.mutator import Mutator
 from eeex.notation import fen
 from eeex.notation.setup import Setup
 from eeex.notation.validation import double_step_crossed
-from search.board import SQUARES
-from search.errors import InputError
+from search.game.board import SQUARES
+from search.inputs.errors import InputError
 
 _BY_FILE = str.maketrans("HAha", "KQkq")
 

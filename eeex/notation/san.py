@@ -7,9 +7,9 @@ import chess
 from eeex.notation import fen
 from eeex.notation.setup import unpack
 from eeex.record import KING, PASS, PAWN
-from search.board import SQUARE_NAMES, SQUARES
-from search.kernel.codes import DETAIL_SHIFT, IDENTITY, PIECE_SHIFT, TARGET_SHIFT
-from search.state import State
+from search.game.board import SQUARE_NAMES, SQUARES
+from search.game.codes import DETAIL_SHIFT, IDENTITY, PIECE_SHIFT, TARGET_SHIFT
+from search.game.state import State
 
 _MARKS = "+#±∓∞⩲⩱=/-"
 _MOVE = re.compile(r"([PNBRQK]?)([a-h]?)([1-8]?)[-x:]?([a-h][1-8])(?:[=/]?([NBRQKnbrqk]))?")
@@ -19,17 +19,17 @@ _CASTLING = {"O-O": 2, "O-O-O": -2}
 def read_san(state: State, text: str) -> int | None:
     """The one legal move that the text names, or None."""
     text = text.rstrip(_MARKS)
-    found = _matching(text, state._codes(safe=True).tolist())
+    found = _matching(text, state.move_codes(safe=True).tolist())
     if len(found) == 1:
         return found[0]
     # The text may come from plain chess, where other moves are legal and need telling apart.
-    board = chess.Board(fen.write_fen(unpack(state._packed), counted=False, passant=True))
+    board = chess.Board(fen.write_fen(unpack(state.packed), counted=False, passant=True))
     try:
         meant = fen.read_uci(board.parse_san(text).uci())
     except ValueError:
         return None
     return next(
-        (move for move in state._codes(safe=False).tolist() if move & IDENTITY == meant), None
+        (move for move in state.move_codes(safe=False).tolist() if move & IDENTITY == meant), None
     )
 
 

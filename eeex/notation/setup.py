@@ -14,8 +14,8 @@ from eeex.record import (
     ROOK,
     WATER,
 )
-from search.errors import InputError, quoted
-from search.game import Packed
+from search.game.base import Packed
+from search.inputs.errors import InputError, quoted
 from search.kernel.bits import bitboard, squares_of
 
 Board = dict[int, tuple[int, int]]

@@ -7,8 +7,8 @@ from eeex.mutators.mutator import Mutator
 from eeex.notation import fen, line
 from eeex.notation.setup import Setup, moves_like
 from eeex.record import ANALOG, CHESS, KING, MOOK, ORANGE, PAWN, PUBLISHED, WATER
-from search.board import SIDE_NAMES, SQUARE_NAMES
-from search.errors import InputError
+from search.game.board import SIDE_NAMES, SQUARE_NAMES
+from search.inputs.errors import InputError
 
 
 def validate(setup: Setup, dialect: int, rules: Mutator) -> None:

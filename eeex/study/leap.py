@@ -10,11 +10,11 @@ from scipy.special import expit
 
 from eeex.game import make
 from search.alphabeta.bot import AlphaBeta
-from search.board import SIDE_NAMES
-from search.errors import InputError
 from search.evaluation import LOGIT_SCORE
-from search.game import Game, Piece
-from search.state import State
+from search.game.base import Game, Piece
+from search.game.board import SIDE_NAMES
+from search.game.state import State
+from search.inputs.errors import InputError
 from search.study.estimates import SHARE, Estimate
 from search.study.exhibits import Claim, Diagram, Dots, Fact, Section
 from search.study.subject import Lab, move_name, squares_of

@@ -7,7 +7,7 @@ from eeex.notation import fen, line
 from eeex.notation.setup import moves_like
 from eeex.record import KING, ORANGE
 from eeex.study.leap import experiments, is_extra_leap
-from search.state import State
+from search.game.state import State
 from search.study.exhibits import Section
 from search.study.subject import Kind, Lab, Step, Subject
 
@@ -103,10 +103,10 @@ class EeexSubject(ChessSubject):
             yield "Orange taken by another piece"
         if is_extra_leap(step.before, step.move, step.board):
             yield "Keyboard's extra leap"
-        if step.after._packed["claim"][0] and not step.after.outcome:
+        if step.after.packed["claim"][0] and not step.after.outcome:
             yield "tie offered"
         outcome = step.after.outcome
-        if step.before._packed["claim"][0] and not (outcome and outcome.reason == "tie"):
+        if step.before.packed["claim"][0] and not (outcome and outcome.reason == "tie"):
             yield "tie declined"
 
     def ending(self, last: Sequence[State], reason: str) -> tuple[int, str]:

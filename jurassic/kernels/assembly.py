@@ -1,38 +1,28 @@
 """The game interface, assembled."""
 
-from pathlib import Path
-
 from jurassic.kernels import features, moves, planes, play, tactics
 from jurassic.record import FIELDS
-from search.kernel import rules
-from search.kernel.dispatch import register
+from search.game.compiled import Rules
 
-RECORD = register(
-    "jurassic",
-    FIELDS,
-    [Path(__file__)],
-    {
-        rules.derive: play.derive,
-        rules.play: play.play,
-        rules.key: play.key,
-        rules.pass_turn: play.pass_turn,
-        rules.all_moves: moves.moves,
-        rules.safe_moves: moves.moves,
-        rules.noisy_moves: moves.noisy_moves,
-        rules.count_all: moves.count,
-        rules.count_safe: moves.count,
-        rules.stuck: play.NO_MOVE_LEFT,
-        rules.dead: False,
-        rules.draws_apply: True,
-        rules.in_check: tactics.in_check,
-        rules.gain: tactics.gain,
-        rules.exchange: 0,
-        rules.permits: tactics.permits,
-        rules.terms: features.terms,
-        rules.phase: features.phase,
-        rules.planes: planes.planes,
-        rules.mirrored: planes.mirrored,
-        rules.structure: planes.structure,
-        rules.checking_squares: tactics.checking_squares,
-    },
+RULES = Rules(
+    name="jurassic",
+    fields=FIELDS,
+    plane_names=planes.PLANES,
+    planes=planes.planes,
+    all_moves=moves.moves,
+    play=play.play,
+    derive=play.derive,
+    noisy_moves=moves.noisy_moves,
+    count_all=moves.count,
+    count_safe=moves.count,
+    key=play.key,
+    stuck=play.NO_MOVE_LEFT,
+    in_check=tactics.in_check,
+    gain=tactics.gain,
+    permits=tactics.permits,
+    terms=features.terms,
+    phase=features.phase,
+    mirrored=planes.mirrored,
+    structure=planes.structure,
+    checking_squares=tactics.checking_squares,
 )

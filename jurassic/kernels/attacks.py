@@ -11,8 +11,8 @@ from jurassic.record import (
     VELOCIRAPTOR,
     WOUNDED,
 )
+from search.compiler.jit import Bitboard, Record, inline
 from search.kernel.bits import bitboard, shr
-from search.kernel.jit import Bitboard, Record, inline
 
 # For each kind and square: the first squares of its rays, and the second.
 _REACH = np.array(

@@ -5,9 +5,9 @@ import numpy as np
 from jurassic.kernels.attacks import occupied
 from jurassic.kernels.chains import count_chains
 from jurassic.record import PTERODACTYL, SPINOSAUR, TREX, UTAHRAPTOR, VELOCIRAPTOR, WOUNDED
-from search.board import ray
+from search.compiler.jit import Bitboard, Record, helper, inline
+from search.game.board import ray
 from search.kernel.bits import bitboard, lowest, popcount, rest, rotate
-from search.kernel.jit import Bitboard, Record, helper, inline
 
 # Where a step of so many files and ranks can land without having wrapped around the board.
 _LANDINGS = np.array(

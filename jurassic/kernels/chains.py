@@ -4,9 +4,9 @@ from numba import types
 
 from jurassic.kernels.attacks import armoured_against, landings, occupied
 from jurassic.record import ARMY_SIZE, JUMPS, UTAHRAPTOR, VICTIMS
+from search.compiler.jit import Array, Bitboard, Record, helper, inline
+from search.game.codes import DETAIL_SHIFT, PIECE_SHIFT, TARGET_SHIFT
 from search.kernel.bits import below, lowest, popcount, rest
-from search.kernel.codes import DETAIL_SHIFT, PIECE_SHIFT, TARGET_SHIFT
-from search.kernel.jit import Array, Bitboard, Record, helper, inline
 from search.kernel.lists import detail, move_buffer
 from search.kernel.memory import stack_array
 

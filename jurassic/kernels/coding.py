@@ -7,11 +7,11 @@ import numpy as np
 from jurassic.kernels.attacks import armoured_against, near
 from jurassic.kernels.chains import victims
 from jurassic.record import JUMPS, NAMES, PILE, PLACES, TILE, UTAHRAPTOR, VICTIMS, WOUNDED
+from search.compiler.jit import Array, Record, helper, inline
 from search.encoding.coder import as_seen, coder_type, squares_as_seen
 from search.encoding.steps import KNIGHT_STEPS, rides, step_actions
+from search.game.codes import TARGET_SHIFT
 from search.kernel.bits import below, lowest, popcount, rest
-from search.kernel.codes import TARGET_SHIFT
-from search.kernel.jit import Array, Record, helper, inline
 from search.kernel.lists import detail, origin, target
 
 _OWNERS = ("own", "opposing")

@@ -3,11 +3,11 @@
 from jurassic.kernels.attacks import kind_on, near, occupied
 from jurassic.kernels.tactics import attacked_from
 from jurassic.record import ARMY_SIZE, TILE, TREX, WOUNDED
-from search.evaluation.linear import Terms, folded, term
+from search.compiler.jit import Array, Bitboard, Record, helper, inline
+from search.evaluation.terms import Terms, folded, term
+from search.game.codes import FULL_PHASE
 from search.kernel.bits import lowest, popcount, rest
-from search.kernel.codes import FULL_PHASE
 from search.kernel.geometry import distance
-from search.kernel.jit import Array, Bitboard, Record, helper, inline
 
 KINDS = WOUNDED + 1
 TERMS = Terms()

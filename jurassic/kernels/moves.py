@@ -13,9 +13,9 @@ from jurassic.record import (
     VELOCIRAPTOR,
     WOUNDED,
 )
+from search.compiler.jit import Array, Bitboard, Record, helper, inline
+from search.game.codes import DETAIL_SHIFT, PIECE_SHIFT
 from search.kernel.bits import lowest, rest
-from search.kernel.codes import DETAIL_SHIFT, PIECE_SHIFT
-from search.kernel.jit import Array, Bitboard, Record, helper, inline
 from search.kernel.lists import FROM_AND_TO_TARGET, TO_TARGET, emit
 
 PLACING = 6  # stands for the kind that moves, so that a search keeps placings' history apart

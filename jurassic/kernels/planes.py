@@ -2,9 +2,9 @@
 
 from jurassic.kernels.attacks import kind_on
 from jurassic.record import PTERODACTYL, SPINOSAUR, TILE, TREX, UTAHRAPTOR, VELOCIRAPTOR, WOUNDED
+from search.compiler.jit import Bitboard, Record, inline
 from search.kernel.bits import below, lowest
 from search.kernel.geometry import RIGHT_HALF
-from search.kernel.jit import Bitboard, Record, inline
 
 PLANES = (
     "hand, kind of general and armour break", "Pterodactyls", "Spinosaurs", "T-rexes",

@@ -3,9 +3,9 @@
 from jurassic.kernels.attacks import armoured_against, kind_on, occupied
 from jurassic.kernels.chains import victims
 from jurassic.record import JUMPS, PLACES, REASONS, TILE, WOUNDED
+from search.compiler.jit import Bitboard, Record, helper, inline
+from search.game.codes import DRAW, LOSS, WIN, ending_code
 from search.kernel.bits import lowest, random_keys, rest, shr
-from search.kernel.codes import DRAW, LOSS, WIN, ending_code
-from search.kernel.jit import Bitboard, Record, helper, inline
 from search.kernel.lists import detail, mover, origin, target
 from search.kernel.rng import mix
 

@@ -4,9 +4,9 @@ from pathlib import Path
 
 from jurassic.kernels.attacks import kind_on, occupied
 from jurassic.kernels.play import struck_by
+from search.compiler.dispatch import register
+from search.compiler.jit import Bitboard, Record, inline
 from search.kernel.bits import shr, wide
-from search.kernel.dispatch import register
-from search.kernel.jit import Bitboard, Record, inline
 from search.solver import hooks
 from search.solver.hooks import JOB_FIELDS, SIDE_SHIFT
 

@@ -12,9 +12,9 @@ from jurassic.kernels.attacks import (
 )
 from jurassic.kernels.play import struck_by
 from jurassic.record import PLACES, PTERODACTYL, SPINOSAUR, TREX, UTAHRAPTOR, VELOCIRAPTOR, WOUNDED
+from search.compiler.jit import Array, Bitboard, Record, helper, inline
+from search.game.codes import FUTILITY, NULL_MOVE, REDUCTIONS, ROYAL_GAIN, STAND_PAT
 from search.kernel.bits import lowest, rest
-from search.kernel.codes import FUTILITY, NULL_MOVE, REDUCTIONS, ROYAL_GAIN, STAND_PAT
-from search.kernel.jit import Array, Bitboard, Record, helper, inline
 from search.kernel.lists import origin
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from jurassic.game import Jurassic
 from jurassic.record import ARMY_SIZE, LETTERS, NAMES
 from jurassic.study import armies, setups
-from search.board import SQUARE_NAMES
+from search.game.board import SQUARE_NAMES
 from search.study.exhibits import Section
 from search.study.subject import Kind, Lab, Step, Subject
 

@@ -21,16 +21,16 @@ from search.alphabeta.workspace import (
     USE_QUIESCENCE,
     workspace_type,
 )
-from search.arguments import whole
-from search.bot import Choice, Clock, require_turn, win_in
-from search.engine import Engine
-from search.errors import unknown, within
-from search.game import Game
-from search.kernel.codes import IDENTITY
+from search.bots.base import Choice, Clock, require_turn, win_in
+from search.bots.engine import Engine
+from search.game.base import Game
+from search.game.codes import IDENTITY
+from search.game.state import State
+from search.inputs.arguments import whole
+from search.inputs.errors import unknown, within
+from search.inputs.settings import Reader, boolean, integer
 from search.kernel.memory import allocate
-from search.settings import Reader, boolean, integer
-from search.state import State
-from search.stopping import run_stoppable, stop_flag
+from search.kernel.stopping import run_stoppable, stop_flag
 
 DEFAULT_NODES = 20_000
 MAX_NODES = 10**12
@@ -132,7 +132,7 @@ class AlphaBeta(Engine):
             work["assumptions"] = assumptions_of(self._techniques)
         self._work = self._spaces[0]
         start = game.start()
-        self._deepen(self._work, self._stop, start, start._codes(safe=True), 1, Limits(1, 1))
+        self._deepen(self._work, self._stop, start, start.move_codes(safe=True), 1, Limits(1, 1))
 
     def _forget(self) -> None:
         self._table.fill(0)
@@ -163,8 +163,8 @@ class AlphaBeta(Engine):
         self.prepare(state.game)
         started = perf_counter()
         share, most = limits.seconds or (np.inf, np.inf)
-        codes = state._codes(safe=False)
-        named = [state.game.read_move(state._packed, move) for move in limits.moves]
+        codes = state.move_codes(safe=False)
+        named = [state.game.read_move(state.packed, move) for move in limits.moves]
         chosen = codes[np.isin(codes & IDENTITY, named)] if named else _ALL_MOVES
         work, helpers, done = self._work, self._spaces[1:], stop_flag()
         nodes, soft = (max(n // self._threads, 1) for n in (limits.nodes, limits.soft_nodes))
@@ -211,15 +211,15 @@ class AlphaBeta(Engine):
         first: int,
         limits: Limits,
     ) -> tuple[Choice, bool]:
-        packed, ends = state._packed, (limits.depth, limits.soft_nodes, limits.nodes)
+        packed, ends = state.packed, (limits.depth, limits.soft_nodes, limits.nodes)
         move, score, depth, nodes, worthwhile = deepen(
-            work, self._table, stop, packed, state._history, chosen, first, *ends
+            work, self._table, stop, packed, state.history, chosen, first, *ends
         )
-        return Choice(state._game.write_move(packed, move), score, depth, nodes), worthwhile
+        return Choice(state.game.write_move(packed, move), score, depth, nodes), worthwhile
 
     def line(self, state: State, best: str) -> tuple[str, ...]:
         work = self._work[0]
-        line = state._line(work["line"][: work["line_length"]].tolist())
+        line = state.spell_line(work["line"][: work["line_length"]].tolist())
         # The search stops where every move loses on the reply, two plies before the end.
         if abs(win_in(int(work["score"])) or 0) == len(line) + 2:
             return (*line, *_last_two_plies(state.play_all(line)))

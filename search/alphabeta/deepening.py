@@ -4,10 +4,10 @@ from search.alphabeta.history import NO_MOVE_PLAYED
 from search.alphabeta.node import look_at
 from search.alphabeta.pvs import search
 from search.alphabeta.workspace import FROM_TO, INFINITE, PROVEN, PV_NODE, USE_ASPIRATION
+from search.compiler.jit import Array, Record, helper, kernel
+from search.game.codes import MAX_HISTORY, NO_MOVE, WIN_SCORE
+from search.game.judge import sensible_moves
 from search.kernel.bits import wide
-from search.kernel.codes import MAX_HISTORY, NO_MOVE, WIN_SCORE
-from search.kernel.jit import Array, Record, helper, kernel
-from search.kernel.judge import sensible_moves
 from search.kernel.memory import copy, keys_in
 
 ASPIRATION_DEPTH = 5

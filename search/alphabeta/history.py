@@ -11,9 +11,9 @@ from search.alphabeta.workspace import (
     USE_KILLERS,
     VICTIM_CLASSES,
 )
-from search.kernel import rules
+from search.compiler.jit import Record, helper, inline
+from search.game import rules
 from search.kernel.bits import shr, signed
-from search.kernel.jit import Record, helper, inline
 from search.kernel.lists import mover, target
 
 LIMIT_BITS = 13  # every entry stays within ±2 ** LIMIT_BITS

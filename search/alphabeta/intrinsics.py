@@ -4,8 +4,9 @@ from typing import Any
 
 from llvmlite import ir
 from numba import types
-from numba.core import cgutils
 from numba.extending import intrinsic
+
+from search.compiler import llvm
 
 LANES = 16
 PLACE_BITS = 13  # enough for a place in the longest list of moves
@@ -13,10 +14,6 @@ LAST_PLACE = (1 << PLACE_BITS) - 1
 
 _WORD = ir.IntType(32)
 _VECTOR = ir.VectorType(_WORD, LANES)
-
-
-def _address(context: Any, builder: Any, array_type: Any, array: Any, index: Any) -> Any:
-    return builder.gep(context.make_array(array_type)(context, builder, array).data, [index])
 
 
 def _spread(builder: Any, value: Any) -> Any:
@@ -29,10 +26,10 @@ def prefetch(typing: Any, array: Any, index: Any) -> Any:
     """Start to bring an item, counted through all axes, into the cache."""
 
     def emit(context: Any, builder: Any, call: Any, args: Any) -> None:
-        place = builder.bitcast(_address(context, builder, array, *args), cgutils.voidptr_t)
-        function_type = ir.FunctionType(ir.VoidType(), [place.type, *[_WORD] * 3])
-        function = cgutils.get_or_insert_function(builder.module, function_type, "llvm.prefetch.p0")
-        builder.call(function, [place, _WORD(0), _WORD(3), _WORD(1)])
+        place = builder.bitcast(
+            llvm.address(context, builder, array, *args), ir.IntType(8).as_pointer()
+        )
+        llvm.call(builder, "llvm.prefetch.p0", ir.VoidType(), [place, _WORD(0), _WORD(3), _WORD(1)])
 
     return types.none(array, types.int64), emit
 
@@ -45,7 +42,7 @@ def greatest(typing: Any, values: Any, start: Any, place: Any, count: Any) -> An
     """
 
     def emit(context: Any, builder: Any, call: Any, args: Any) -> Any:
-        first = _address(context, builder, values, args[0], builder.add(args[1], args[2]))
+        first = llvm.address(context, builder, values, args[0], builder.add(args[1], args[2]))
         loaded = builder.load(builder.bitcast(first, _VECTOR.as_pointer()), align=4, typ=_VECTOR)
         places = builder.add(_spread(builder, args[2]), _VECTOR(list(range(LANES))))
         tagged = builder.or_(
@@ -54,11 +51,7 @@ def greatest(typing: Any, values: Any, start: Any, place: Any, count: Any) -> An
         )
         listed = builder.icmp_signed("<", places, _spread(builder, args[3]))
         tagged = builder.select(listed, tagged, _VECTOR([-(2**31)] * LANES))
-        reduce = cgutils.get_or_insert_function(
-            builder.module,
-            ir.FunctionType(_WORD, [_VECTOR]),
-            f"llvm.vector.reduce.smax.v{LANES}i32",
-        )
-        return builder.sext(builder.call(reduce, [tagged]), ir.IntType(64))
+        most = llvm.call(builder, f"llvm.vector.reduce.smax.v{LANES}i32", _WORD, [tagged])
+        return builder.sext(most, ir.IntType(64))
 
     return (types.int64(values, *[types.int64] * 3), emit) if values.dtype == types.int32 else None

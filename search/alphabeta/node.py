@@ -5,9 +5,10 @@ import numpy as np
 from search.alphabeta.history import NO_MOVE_PLAYED, correction, piece_square
 from search.alphabeta.table import expect
 from search.alphabeta.workspace import INFINITE, MOVE_SPACE, USE_TABLE
+from search.compiler.jit import Array, Record, helper, inline
 from search.evaluation.evaluator import static_score
-from search.kernel import rules
-from search.kernel.codes import (
+from search.game import rules
+from search.game.codes import (
     DOOMED,
     LOSS,
     MAX_MOVES,
@@ -18,8 +19,7 @@ from search.kernel.codes import (
     WIN,
     WIN_SCORE,
 )
-from search.kernel.jit import Array, Record, helper, inline
-from search.kernel.judge import house_draw
+from search.game.judge import house_draw
 from search.kernel.memory import copy, raised
 
 UNDECIDED = -INFINITE

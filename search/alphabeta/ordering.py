@@ -5,9 +5,9 @@ import numpy as np
 from search.alphabeta.history import capture_history, earlier_moves, quiet_history
 from search.alphabeta.intrinsics import LANES, LAST_PLACE, greatest
 from search.alphabeta.workspace import USE_QUIET_CHECKS
-from search.kernel import rules
+from search.compiler.jit import Record, helper, inline
+from search.game import rules
 from search.kernel.bits import shr
-from search.kernel.jit import Record, helper, inline
 from search.kernel.lists import mover, target
 
 # A move's rank, in 32 - PLACE_BITS bits. A quiet move's is its history, which is under UNRANKED.

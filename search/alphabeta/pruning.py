@@ -17,8 +17,9 @@ from search.alphabeta.workspace import (
     USE_REDUCTIONS,
     USE_SINGULAR,
 )
-from search.kernel import rules
-from search.kernel.codes import (
+from search.compiler.jit import Record, inline
+from search.game import rules
+from search.game.codes import (
     CHECKS_GAIN,
     EXCHANGE,
     EXTENSIONS,
@@ -27,7 +28,6 @@ from search.kernel.codes import (
     REDUCTIONS,
     STAND_PAT,
 )
-from search.kernel.jit import Record, inline
 
 SEE_DEPTH = 8  # plies: the last depth at which a move is skipped for its exchange
 SINGULAR_TABLE_LAG = 3  # plies by which the table's move may have been searched less deeply

@@ -34,9 +34,9 @@ from search.alphabeta.workspace import (
     USE_CORRECTION,
     USE_TABLE,
 )
-from search.kernel import rules
-from search.kernel.codes import EXCHANGE, FUTILITY, NO_MOVE, NULL_MOVE, REDUCTIONS, WIN_SCORE
-from search.kernel.jit import Array, Record, helper, inline
+from search.compiler.jit import Array, Record, helper, inline
+from search.game import rules
+from search.game.codes import EXCHANGE, FUTILITY, NO_MOVE, NULL_MOVE, REDUCTIONS, WIN_SCORE
 
 VERIFIED_DEPTH = 12  # plies: from here on, a null move's cut-off is checked for zugzwang
 UNGUIDED_DEPTH = 4  # plies: from here on, a node with no table move is searched one ply less

@@ -22,9 +22,9 @@ from search.alphabeta.ordering import (
 )
 from search.alphabeta.table import LOWER, UPPER, probe, refined, settles, store
 from search.alphabeta.workspace import INFINITE, PROVEN, USE_QUIESCENCE, USE_TABLE
-from search.kernel import rules
-from search.kernel.codes import CHECKS_GAIN, EXCHANGE, FUTILITY, NO_MOVE, ROYAL_GAIN, STAND_PAT
-from search.kernel.jit import Array, Record, helper
+from search.compiler.jit import Array, Record, helper
+from search.game import rules
+from search.game.codes import CHECKS_GAIN, EXCHANGE, FUTILITY, NO_MOVE, ROYAL_GAIN, STAND_PAT
 
 EVASION_PLIES = 6  # past the horizon by more, a check is not answered by quiet moves
 # With many strong pieces the captures branch without end. So once the search from one horizon

@@ -10,9 +10,9 @@ import numpy as np
 
 from search.alphabeta.intrinsics import prefetch
 from search.alphabeta.workspace import PROVEN
+from search.compiler.jit import Array, helper, inline
+from search.game.codes import MOVE_BITS
 from search.kernel.bits import shr
-from search.kernel.codes import MOVE_BITS
-from search.kernel.jit import Array, helper, inline
 from search.kernel.memory import allocate
 
 LOWER, UPPER, EXACT = 1, 2, 3

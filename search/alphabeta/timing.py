@@ -1,6 +1,6 @@
 """When to stop deepening on a clock: sooner while the best move is clear, later while it is not."""
 
-from search.bot import Choice
+from search.bots.base import Choice
 
 # No depth is begun past this part of a move's share of the clock, times three factors.
 BASE = 0.7

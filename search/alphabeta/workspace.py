@@ -4,7 +4,7 @@ from functools import cache
 
 import numpy as np
 
-from search.kernel.codes import MAX_HISTORY, MAX_MOVES, MAX_PLY, WIN_SCORE
+from search.game.codes import MAX_HISTORY, MAX_MOVES, MAX_PLY, WIN_SCORE
 
 MAX_DEPTH = 100
 MOVE_SPACE = 4 * MAX_MOVES  # for the lists of a whole line. A line that fills it stops there

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from search.kernel.jit import Array, Record, helper, inline
+from search.compiler.jit import Array, Record, helper, inline
 from search.kernel.memory import copy
 from search.kernel.rng import mix
 

@@ -16,12 +16,12 @@ from search.comparison.findings import (
     note,
     signature,
 )
-from search.kernel import rules
+from search.comparison.hooks import EMPTY, FIRST_PIECE, TRACE, possible_moves, seen
+from search.compiler.jit import Array, Record, helper, inline
+from search.game import rules
+from search.game.codes import DRAW, LOSS, NO_MOVE, VERDICT
 from search.kernel.bits import wide
-from search.kernel.codes import DRAW, LOSS, NO_MOVE, VERDICT
-from search.kernel.jit import Array, Record, helper, inline
 from search.kernel.lists import move_buffer, origin, target
-from search.kernel.looks import EMPTY, FIRST_PIECE, TRACE, possible_moves, seen
 from search.kernel.memory import clone
 
 EXTRA_MOVE, EXTRA_CHOICE, BOARD, ENDING, ENDS_ANYWAY, TOLERATED, UNEXPLAINED = map(int, Root)

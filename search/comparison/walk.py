@@ -3,13 +3,13 @@
 from typing import NamedTuple
 
 from search.comparison.findings import NO_KIND, Symptom, note, signature
+from search.comparison.hooks import seen
 from search.comparison.roots import ENDING, contains, note_boards, play_both, trace
-from search.kernel import rules
+from search.compiler.jit import Array, Record, helper, inline, kernel
+from search.game import rules
+from search.game.codes import DOOMED, LOSS, MATERIAL, NO_MOVE, NO_PROGRESS_PLIES, ONGOING, VERDICT
+from search.game.judge import occurrences
 from search.kernel.bits import wide
-from search.kernel.codes import DOOMED, LOSS, MATERIAL, NO_MOVE, NO_PROGRESS_PLIES, ONGOING, VERDICT
-from search.kernel.jit import Array, Record, helper, inline, kernel
-from search.kernel.judge import occurrences
-from search.kernel.looks import seen
 from search.kernel.memory import clone, copy, raised
 from search.kernel.rng import mix, random_below
 

@@ -7,12 +7,12 @@ from typing import NamedTuple
 import numpy as np
 
 from search.comparison.findings import FINDING, MAX_PLIES, SLOTS, Signature, Symptom, Trait
+from search.comparison.hooks import EMPTY, TRACE
 from search.comparison.walk import Workspace, replay, walk
-from search.game import Game, Packed
-from search.kernel.codes import MAX_MOVES
-from search.kernel.looks import EMPTY, TRACE
+from search.game.base import Game, Packed
+from search.game.codes import MAX_MOVES
 from search.kernel.rng import seeded
-from search.stopping import run_stoppable, stop_flag
+from search.kernel.stopping import run_stoppable, stop_flag
 
 MAX_DEPTH = 8
 _NO_SCRIPT = np.empty(0, np.int32)
@@ -62,7 +62,7 @@ class Finding:
 
 
 class Walker:
-    """Walks two games of one likeness, and gathers what differs."""
+    """Walks two games of one comparable, and gathers what differs."""
 
     def __init__(self, games: tuple[Game, Game], seed: int) -> None:
         self.games = games

@@ -6,13 +6,13 @@ from collections.abc import Iterable
 from html import escape
 from typing import TYPE_CHECKING
 
-from search.board import SIDE_NAMES, SQUARE_NAMES
 from search.display import ink
 from search.display.presenter import Presenter, presenter_of
+from search.game.board import SIDE_NAMES, SQUARE_NAMES
 
 if TYPE_CHECKING:
-    from search.game import Piece
-    from search.state import State
+    from search.game.base import Piece
+    from search.game.state import State
 
 ARROW_COLOURS = (ink.BLUE, ink.VERMILION, ink.GREEN, ink.PURPLE)
 MARGIN = 32

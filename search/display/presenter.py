@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from functools import cache
-from importlib import import_module
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from search.display import ink
-from search.kernel.codes import TARGET_SHIFT
+from search.game.codes import TARGET_SHIFT
+from search.game.registry import declared_for
 
 if TYPE_CHECKING:
-    from search.game import Game, Piece
-    from search.state import State
+    from search.game.base import Game, Piece
+    from search.game.state import State
 
 
 class Scene(NamedTuple):
@@ -55,7 +55,7 @@ class Dialogue(Protocol):
 
 
 class Presenter:
-    """Shows any game with lettered discs. A game names its own subclass in `Game.presenter`."""
+    """Shows any game with lettered discs. A game's `Definition` may name a subclass."""
 
     resignation = ""
     """What a player says on resigning."""
@@ -75,7 +75,7 @@ class Presenter:
 
     def path(self, state: State, move: str) -> tuple[int, ...]:
         """The squares that a move touches, in order. It need not be legal."""
-        code = self.game.read_move(state._packed, move)
+        code = self.game.read_move(state.packed, move)
         return code & 63, code >> TARGET_SHIFT & 63
 
     def label(self, state: State, move: str) -> str:
@@ -111,5 +111,4 @@ class Presenter:
 
 @cache
 def presenter_of(game: Game) -> Presenter:
-    module, _, name = game.presenter.partition(":")
-    return getattr(import_module(module), name)(game)
+    return declared_for(game).presenter_for(game)

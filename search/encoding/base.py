@@ -1,21 +1,21 @@
-"""A game's encoding as Python sees it. Each game's folder has an `encoding.py` with a `make`."""
+"""A game's encoding as Python sees it."""
 
 from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache, cached_property
-from importlib import import_module
 from typing import Any
 
 import numpy as np
 
 from search.encoding.coder import COMMON_LEVELS, number_moves, observe_all
 from search.encoding.positions import Positions
-from search.errors import InputError, quoted
-from search.game import Game
-from search.kernel.codes import IDENTITY
-from search.state import State
+from search.game.base import Game
+from search.game.codes import IDENTITY
+from search.game.registry import declared_for
+from search.game.state import State
+from search.inputs.errors import InputError, quoted
 
 
 class Encoding:
@@ -83,7 +83,7 @@ class Encoding:
         found = moves[actions == number]
         if not len(found):
             raise InputError(f"illegal action {number} in {state.position}")
-        return self.game.write_move(state._packed, int(found[0]))
+        return self.game.write_move(state.packed, int(found[0]))
 
     def chances(self, drawn: str) -> Mapping[str, float]:
         """The odds of the deal's next letter, after those so far. Empty when it is done."""
@@ -123,7 +123,7 @@ class Encoding:
         known = dict(zip((legal & IDENTITY).tolist(), actions.tolist(), strict=True))
         found = []
         for move in moves:
-            identity = self.game.read_move(state._packed, move)
+            identity = self.game.read_move(state.packed, move)
             if identity not in known:
                 raise InputError(f"illegal move {quoted(move)} in {state.position}")
             found.append(known[identity])
@@ -131,11 +131,11 @@ class Encoding:
 
     def _listed(self, state: State, safe: bool) -> tuple[np.ndarray, np.ndarray]:
         self.check(state)
-        moves = state._codes(safe)
+        moves = state.move_codes(safe)
         if safe and not len(moves):
-            moves = state._codes(False)
+            moves = state.move_codes(False)
         actions = np.empty(len(moves), np.int64)
-        number_moves(self._coder, state._packed, moves, actions)
+        number_moves(self._coder, state.packed, moves, actions)
         return moves, actions
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -144,5 +144,4 @@ class Encoding:
 
 @cache
 def encoding_of(game: Game) -> Encoding:
-    folder = type(game).__module__.rpartition(".")[0]
-    return import_module(f"{folder}.encoding").make(game)
+    return declared_for(game).encoding_for(game)

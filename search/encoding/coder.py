@@ -13,15 +13,15 @@ from typing import Any
 import numpy as np
 from llvmlite import ir
 from numba import types
-from numba.core import cgutils
 from numba.extending import intrinsic
 
-from search.kernel import rules
+from search.compiler import llvm
+from search.compiler.dispatch import dispatched, register
+from search.compiler.jit import Array, Bitboard, Record, helper, inline, kernel
+from search.game import rules
+from search.game.codes import TARGET_SHIFT
+from search.game.judge import occurrences, sensible_moves
 from search.kernel.bits import flip
-from search.kernel.codes import TARGET_SHIFT
-from search.kernel.dispatch import dispatched, register
-from search.kernel.jit import Array, Bitboard, Record, helper, inline, kernel
-from search.kernel.judge import occurrences, sensible_moves
 from search.kernel.memory import stack_array
 
 MAX_PLANES = 128
@@ -59,10 +59,6 @@ def squares_as_seen(state: Record, move: int) -> int:
     return (move ^ state.side * (56 | 56 << TARGET_SHIFT)) & 4095
 
 
-def _address(context: Any, builder: Any, call: Any, args: Any) -> Any:
-    return builder.gep(context.make_array(call.args[0])(context, builder, args[0]).data, [args[1]])
-
-
 @intrinsic
 def _spread(typing: Any, out: Any, start: Any, bits: Any) -> Any:
     """Write a bitboard as 64 bytes."""
@@ -70,7 +66,7 @@ def _spread(typing: Any, out: Any, start: Any, bits: Any) -> Any:
     def emit(context: Any, builder: Any, call: Any, args: Any) -> None:
         plane = ir.VectorType(ir.IntType(8), 64)
         cells = builder.zext(builder.bitcast(args[2], ir.VectorType(ir.IntType(1), 64)), plane)
-        place = builder.bitcast(_address(context, builder, call, args), plane.as_pointer())
+        place = builder.bitcast(llvm.address(context, builder, out, *args[:2]), plane.as_pointer())
         builder.store(cells, place, align=1)
 
     return (types.none(out, types.int64, types.int64), emit) if out.dtype == types.uint8 else None
@@ -80,7 +76,7 @@ def _spread(typing: Any, out: Any, start: Any, bits: Any) -> Any:
 def _fill(typing: Any, out: Any, start: Any, count: Any, value: Any) -> Any:
     def emit(context: Any, builder: Any, call: Any, args: Any) -> None:
         byte = builder.trunc(args[3], ir.IntType(8))
-        cgutils.memset(builder, _address(context, builder, call, args), args[2], byte)
+        llvm.fill_bytes(builder, llvm.address(context, builder, out, *args[:2]), args[2], byte)
 
     return (types.none(out, *[types.int64] * 3), emit) if out.dtype == types.uint8 else None
 

@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from search.game import Game
-from search.state import State
+from search.game.base import Game
+from search.game.state import State
+from search.kernel.memory import allocate
 
 
 class Positions(NamedTuple):
@@ -26,7 +27,7 @@ class Positions(NamedTuple):
 
     @classmethod
     def of(cls, game: Game, states: Sequence[State]) -> Positions:
-        room = max((len(state._history) // 8 for state in states), default=1)
+        room = max((len(state.history) // 8 for state in states), default=1)
         positions = cls.empty(game, len(states), room)
         positions.load(states)
         return positions
@@ -34,10 +35,10 @@ class Positions(NamedTuple):
     def load(self, states: Sequence[State]) -> None:
         # As bytes, since numpy would copy the records field by field.
         self.records.view(np.uint8)[:] = np.frombuffer(
-            b"".join([state._packed.tobytes() for state in states]), np.uint8
+            b"".join([state.packed.tobytes() for state in states]), np.uint8
         )
         for row, state in enumerate(states):
-            history = np.frombuffer(state._history, np.int64)[-self.keys.shape[1] :]
+            history = np.frombuffer(state.history, np.int64)[-self.keys.shape[1] :]
             self.keys[row, : len(history)] = history
             self.last[row] = len(history) - 1
 
@@ -50,5 +51,4 @@ class Positions(NamedTuple):
 
 def byte_rows(rows: int, length: int) -> np.ndarray:
     """Zeros that begin on a cache line, so that writing a plane touches one line and not two."""
-    space = np.zeros(rows * length + 64, np.uint8)
-    return space[-space.ctypes.data % 64 :][: rows * length].reshape(rows, length)
+    return allocate(rows * length, np.uint8, "the batch").reshape(rows, length)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from search.kernel.codes import TARGET_SHIFT
+from search.game.codes import TARGET_SHIFT
 
 # Clockwise from the mover's forward.
 DIRECTIONS = ((0, 1), (1, 1), (1, 0), (1, -1), (0, -1), (-1, -1), (-1, 0), (-1, 1))

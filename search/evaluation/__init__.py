@@ -1,18 +1,23 @@
 """Scoring a position: by a network, by linear weights, or by a user's own function."""
 
-from search.evaluation.description import Evaluation
-from search.evaluation.linear import (
-    CROWDING,
-    SCORE_PER_MOVE,
-    Terms,
-    evaluate,
-    expected_moves,
-    folded,
-    packed_weights,
-    term,
-    weights_from_moves,
-)
-from search.evaluation.scale import LOGIT_SCORE, MAX_EVALUATION
+from typing import TYPE_CHECKING
+
+from search.lazy import lazy_names
+
+if TYPE_CHECKING:
+    from search.evaluation.description import Evaluation
+    from search.evaluation.linear import (
+        CROWDING,
+        SCORE_PER_MOVE,
+        evaluate,
+        expected_moves,
+        packed_weights,
+        weights_from_moves,
+    )
+    from search.evaluation.scale import LOGIT_SCORE, MAX_EVALUATION
+    from search.evaluation.terms import Terms, folded, term
+else:
+    __getattr__ = lazy_names(__name__)
 
 __all__ = [
     "CROWDING",

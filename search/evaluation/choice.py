@@ -6,15 +6,15 @@ from pathlib import Path
 
 import numpy as np
 
-from search.errors import InputError, unknown
 from search.evaluation import nnue
 from search.evaluation.evaluator import BUILT_IN, FULL_TRUST
 from search.evaluation.linear import packed_weights
 from search.evaluation.network import Network, network_for, shipped_network
 from search.evaluation.own import own_evaluator_type
 from search.evaluation.weights import SOURCES, weights_for
-from search.game import Game
-from search.kernel.codes import FULL_PHASE
+from search.game.base import Game
+from search.game.codes import FULL_PHASE
+from search.inputs.errors import InputError, unknown
 from search.kernel.memory import allocate
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from search.evaluation.linear import Terms
+from search.evaluation.terms import Terms, terms_of_planes
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,3 +29,11 @@ class Evaluation:
     """The network of a similar game, from whose weights `train` sets out."""
     bot_settings: Mapping[str, float] = field(default_factory=dict)
     """Where this game is played better with other values than the bots' own defaults."""
+
+
+def plain_evaluation(planes: tuple[str, ...], variant: str) -> Evaluation:
+    """For a game that says only what its planes are: every piece is worth a pawn."""
+    terms = terms_of_planes(len(planes) - 1)
+    weights = np.zeros((terms.size, 2), np.int32)
+    terms.table(weights, "material")[:] = 100
+    return Evaluation(terms, weights, None, planes=planes, variant=variant)

@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
+from search.compiler.dispatch import dispatched, tagged_type
+from search.compiler.jit import Record, inline
 from search.evaluation import nnue
 from search.evaluation.linear import linear_score
 from search.evaluation.scale import faded
-from search.kernel.dispatch import dispatched, tagged_type
-from search.kernel.jit import Record, inline
 
 MAX_FEATURES = 1024  # of a linear evaluation
 FULL_TRUST = 1024  # the `trust` at which the linear score counts in full

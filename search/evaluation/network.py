@@ -16,10 +16,10 @@ from typing import Any
 
 import numpy as np
 
-from search.errors import InputError, quoted
 from search.evaluation.nnue import MAX_HIDDEN, MAX_WORDS
 from search.evaluation.weights import from_tables
-from search.game import Game
+from search.game.base import Game
+from search.inputs.errors import InputError, quoted
 from search.kernel.vectors import LANES
 
 FORMAT = 1

@@ -8,12 +8,12 @@ so that the next position needs only the rows of the bits that differ.
 import numpy as np
 from numba import types
 
+from search.compiler.jit import Record, helper, inline
 from search.evaluation.linear import tapered
 from search.evaluation.scale import LOGIT_SCORE
-from search.kernel import rules
+from search.game import rules
+from search.game.codes import FULL_PHASE, MAX_PLANES, MAX_PLY
 from search.kernel.bits import lowest, rest, shr, wide
-from search.kernel.codes import FULL_PHASE, MAX_PLY
-from search.kernel.jit import Record, helper, inline
 from search.kernel.memory import stack_array
 from search.kernel.vectors import (
     LANES,
@@ -29,7 +29,7 @@ from search.kernel.vectors import (
 )
 
 MAX_HIDDEN = 512
-MAX_WORDS = 32  # the planes of both sides
+MAX_WORDS = 2 * MAX_PLANES  # the planes of both sides
 MAX_ROWS = 64 * MAX_WORDS
 FRAMES = MAX_PLY + 2
 EMPTY = FRAMES - 1  # the frame of a position with no feature

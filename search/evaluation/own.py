@@ -9,13 +9,13 @@ from typing import Any
 import numpy as np
 from numba import types
 
-from search.errors import InputError
+from search.compiler.dispatch import tagged_type
+from search.compiler.jit import Record, inline
+from search.compiler.user_code import checked_helper, load_module
 from search.evaluation.evaluator import static_score
 from search.evaluation.scale import bounded
+from search.inputs.errors import InputError
 from search.kernel.bits import wide
-from search.kernel.dispatch import tagged_type
-from search.kernel.jit import Record, inline
-from search.kernel.user_code import checked_helper, load_module
 
 
 def own_evaluator_type(path: Path) -> np.dtype:

@@ -9,15 +9,15 @@ from typing import NamedTuple
 
 import numpy as np
 
+from search.compiler.jit import Array, Record, helper, kernel
 from search.evaluation.linear import linear_score
 from search.evaluation.nnue import MAX_ROWS, row_of, turn_of
 from search.evaluation.scale import LOGIT_SCORE
-from search.kernel import rules
+from search.game import rules
+from search.game.codes import FULL_PHASE, IDENTITY, STAND_PAT
+from search.game.state import State
 from search.kernel.bits import lowest, rest, wide
-from search.kernel.codes import FULL_PHASE, IDENTITY, STAND_PAT
-from search.kernel.jit import Array, Record, helper, kernel
 from search.kernel.lists import move_buffer
-from search.state import State
 
 
 class ActiveRows(NamedTuple):
@@ -38,7 +38,7 @@ def quiet_features(states: Sequence[State], moves: Sequence[str]) -> tuple[np.nd
     counts = np.zeros((len(states), game.evaluation.terms.size), np.int16)
     phases = np.array(
         [
-            _count_if_quiet(state._packed, game.read_move(state._packed, move), row)
+            _count_if_quiet(state.packed, game.read_move(state.packed, move), row)
             for state, move, row in zip(states, moves, counts, strict=True)
         ]
     )
@@ -51,8 +51,8 @@ def quiet_rows(
 ) -> tuple[np.ndarray, ActiveRows]:
     """Which states are quiet, and the network's rows for those. `weights` are packed."""
     game, size = states[0].game, len(states)
-    packed = np.frombuffer(b"".join([state._packed.tobytes() for state in states]), game.dtype)
-    played = np.array([game.read_move(s._packed, m) for s, m in zip(states, moves, strict=True)])
+    packed = np.frombuffer(b"".join([state.packed.tobytes() for state in states]), game.dtype)
+    played = np.array([game.read_move(s.packed, m) for s, m in zip(states, moves, strict=True)])
     rows, counts = np.empty(size * MAX_ROWS, np.uint16), np.zeros(size, np.uint16)
     turns, phases = np.zeros((2, size), np.uint8)
     linear = np.zeros(size, np.float32)

@@ -1,7 +1,7 @@
 """The unit of score that every evaluation shares."""
 
-from search.kernel.codes import NO_PROGRESS_PLIES
-from search.kernel.jit import Record, inline
+from search.compiler.jit import Record, inline
+from search.game.codes import NO_PROGRESS_PLIES
 
 MAX_EVALUATION = 20_000  # well below every proven score
 LOGIT_SCORE = 200  # the score at which the odds of winning are e to 1. Training fits to this

@@ -9,8 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from search.errors import InputError, unknown
-from search.game import Game
+from search.game.base import Game
+from search.inputs.errors import InputError, unknown
 
 FORMAT = 1
 MAX_WEIGHT = 10_000
@@ -56,7 +56,7 @@ def read_weights(path: Path, game: Game) -> np.ndarray:
         raise InputError(
             f"{path} has format {stored.get('format')}, and this rexlab reads {FORMAT}"
         )
-    if stored.get("game") not in (game.spec, game.family):
+    if stored.get("game") not in (game.spec, game.family, game.name):
         raise InputError(f"{path} holds weights for {stored.get('game')}, not for {game.spec}")
     return from_tables(stored["weights"], game, str(path))
 
@@ -96,7 +96,7 @@ def as_tables(game: Game, weights: np.ndarray) -> dict[str, Any]:
 
 def weights_text(game: Game, weights: np.ndarray, origin: Mapping[str, Any]) -> str:
     """A weights file: JSON with one line for each table. `origin` says how they were made."""
-    head = {"format": FORMAT, "game": game.spec, **origin}
+    head = {"format": FORMAT, "game": game.name + game.spec.removeprefix(game.family), **origin}
     lines = [f"  {json.dumps(key)}: {json.dumps(value)}," for key, value in head.items()]
     tables = [f'    "{name}": {json.dumps(t)}' for name, t in as_tables(game, weights).items()]
     return "\n".join(["{", *lines, '  "weights": {', ",\n".join(tables), "  }", "}", ""])

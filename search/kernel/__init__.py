@@ -1,1 +1,1 @@
-"""The compiled layer: the game interface as kernels see it, and the tools to write kernels."""
+"""What kernels are built from: bit operations, vectors, move lists, memory and random numbers."""

@@ -1,7 +1,7 @@
 """Distances on the 8×8 board."""
 
+from search.compiler.jit import inline
 from search.kernel.bits import bitboard
-from search.kernel.jit import inline
 
 RIGHT_HALF = bitboard(square for square in range(64) if square & 4)
 

@@ -5,13 +5,12 @@ from typing import Any
 import numpy as np
 from llvmlite import ir
 from numba import types
-from numba.core import cgutils, config
-from numba.core.registry import cpu_target
 from numba.extending import intrinsic, overload
 
+from search.compiler import llvm
+from search.compiler.jit import INLINE_OPTIONS, Array, Bitboard, inline
+from search.game.codes import DETAIL_SHIFT, MAX_MOVES, PIECE_SHIFT, TARGET_SHIFT
 from search.kernel.bits import lowest, popcount, rest
-from search.kernel.codes import DETAIL_SHIFT, MAX_MOVES, PIECE_SHIFT, TARGET_SHIFT
-from search.kernel.jit import INLINE_OPTIONS, Array, Bitboard, inline
 from search.kernel.memory import stack_array
 
 move_buffer = stack_array(types.int32, MAX_MOVES)
@@ -32,9 +31,7 @@ def emit(out: Array | None, n: int, targets: Bitboard, base: int, stride: int) -
 def _emit(out: Any, n: Any, targets: Any, base: Any, stride: Any) -> Any:
     if isinstance(out, types.NoneType):
         return _count
-    # The cache is keyed on the CPU's features, so this choice never reaches another CPU.
-    features = cpu_target.target_context.codegen().magic_tuple()[2]
-    return _write_at_once if "+avx512vbmi2" in features and not config.BOUNDSCHECK else _write
+    return _write_at_once if llvm.cpu_has("avx512vbmi2") and not llvm.checks_bounds() else _write
 
 
 def _count(out: None, n: int, targets: Bitboard, base: int, stride: int) -> int:
@@ -67,12 +64,8 @@ def _store_sixteen(typing: Any, out: Any, n: Any, targets: Any, base: Any, strid
         byte, word = ir.IntType(8), ir.IntType(32)
         board, batch = ir.VectorType(byte, 64), ir.VectorType(word, _BATCH)
         mask = builder.bitcast(args[2], ir.VectorType(ir.IntType(1), 64))
-        compress = cgutils.get_or_insert_function(
-            builder.module,
-            ir.FunctionType(board, [board, mask.type, board]),
-            "llvm.experimental.vector.compress.v64i8",
-        )
-        packed = builder.call(compress, [board(list(range(64))), mask, board(None)])
+        compress = "llvm.experimental.vector.compress.v64i8"
+        packed = llvm.call(builder, compress, board, [board(list(range(64))), mask, board(None)])
         squares = builder.zext(
             builder.shuffle_vector(packed, packed, batch(list(range(_BATCH)))), batch
         )
@@ -80,11 +73,17 @@ def _store_sixteen(typing: Any, out: Any, n: Any, targets: Any, base: Any, strid
             builder.insert_element(batch(None), builder.trunc(v, word), word(0)) for v in args[3:]
         )
         bases, strides = (builder.shuffle_vector(v, v, batch(None)) for v in first)
-        place = builder.gep(context.make_array(out)(context, builder, args[0]).data, [args[1]])
+        place = llvm.address(context, builder, out, *args[:2])
         moves = builder.add(bases, builder.mul(squares, strides))
         builder.store(moves, builder.bitcast(place, batch.as_pointer()), align=4)
 
     return (types.none(out, *[types.int64] * 4), store) if out.dtype == types.int32 else None
+
+
+@inline
+def make_move(origin: int, target: int) -> int:
+    """A move that is no more than its two squares."""
+    return origin | target << TARGET_SHIFT
 
 
 @inline

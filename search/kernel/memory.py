@@ -6,12 +6,11 @@ from typing import Any
 import numpy as np
 from llvmlite import ir
 from numba import types
-from numba.core import cgutils
 from numba.extending import intrinsic
-from numba.np.arrayobj import populate_array
 
-from search.errors import InputError
-from search.kernel.jit import Array
+from search.compiler import llvm
+from search.compiler.jit import Array
+from search.inputs.errors import InputError
 
 CACHE_LINE = 64  # bytes
 
@@ -32,7 +31,7 @@ def copy(typing: Any, target: Any, source: Any) -> Any:
     """Copy one record over another. Plain assignment would move it byte by byte."""
 
     def emit(context: Any, builder: Any, call: Any, args: Any) -> None:
-        cgutils.raw_memcpy(builder, *args, context.get_constant(types.intp, source.size), 1)
+        llvm.copy_bytes(builder, args[0], args[1], source.size)
 
     return (types.none(target, source), emit) if target == source else None
 
@@ -44,9 +43,7 @@ def clone(typing: Any, source: Any) -> Any:
     def emit(context: Any, builder: Any, call: Any, args: Any) -> Any:
         with builder.goto_entry_block():
             space = builder.alloca(ir.IntType(64), size=-(-source.size // 8))
-        cgutils.raw_memcpy(
-            builder, space, args[0], context.get_constant(types.intp, source.size), 1
-        )
+        llvm.copy_bytes(builder, space, args[0], source.size)
         return builder.bitcast(space, args[0].type)
 
     return source(source), emit
@@ -60,7 +57,9 @@ def stack_array(item: Any, length: int) -> Callable[[], Array]:
         element = context.get_data_type(item)
         with builder.goto_entry_block():
             space = builder.alloca(element, size=length)
-        return _array(context, builder, array_type, space, context.get_constant(types.intp, length))
+        return llvm.array_over(
+            context, builder, array_type, space, context.get_constant(types.intp, length)
+        )
 
     def reserve(typing: Any) -> Any:
         return array_type(), emit
@@ -74,19 +73,12 @@ def keys_in(typing: Any, history: Any) -> Any:
     array_type = types.Array(types.int64, 1, "C", readonly=True)
 
     def emit(context: Any, builder: Any, call: Any, args: Any) -> Any:
-        source = context.make_array(history)(context, builder, args[0])
-        data = builder.bitcast(source.data, ir.IntType(64).as_pointer())
-        length = builder.lshr(source.nitems, source.nitems.type(3))
-        return _array(context, builder, array_type, data, length)
+        word, source = ir.IntType(64), (context, builder, history, args[0])
+        data = builder.bitcast(llvm.address(*source), word.as_pointer())
+        length = builder.lshr(llvm.length(*source), word(3))
+        return llvm.array_over(context, builder, array_type, data, length)
 
     return array_type(history), emit
-
-
-def _array(context: Any, builder: Any, array_type: Any, data: Any, length: Any) -> Any:
-    array = context.make_array(array_type)(context, builder)
-    size = context.get_constant(types.intp, array_type.dtype.bitwidth // 8)
-    populate_array(array, data=data, shape=[length], strides=[size], itemsize=size, meminfo=None)
-    return array._getvalue()
 
 
 @intrinsic
@@ -94,7 +86,7 @@ def raised(typing: Any, flag: Any) -> Any:
     """Whether another thread has set `flag[0]`. LLVM would hoist a plain read out of a loop."""
 
     def emit(context: Any, builder: Any, call: Any, args: Any) -> Any:
-        data = context.make_array(flag)(context, builder, args[0]).data
+        data = llvm.address(context, builder, flag, args[0])
         value = builder.load_atomic(data, "monotonic", 1, typ=ir.IntType(8))
         return builder.icmp_unsigned("!=", value, value.type(0))
 

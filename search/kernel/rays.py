@@ -7,10 +7,10 @@ from typing import Any
 
 from llvmlite import ir
 from numba import types
-from numba.core import cgutils
 from numba.extending import intrinsic
 
-from search.board import DIAGONAL, ORTHOGONAL, ray
+from search.compiler import llvm
+from search.game.board import DIAGONAL, ORTHOGONAL, ray
 from search.kernel.bits import bitboard
 
 _DIRECTIONS = (*ORTHOGONAL, *DIAGONAL)
@@ -22,9 +22,7 @@ _LANDINGS = [bitboard(s for start in range(64) for s in ray(start, *d, 1)) for d
 
 
 def _call(builder: Any, name: str, result: Any, *args: Any) -> Any:
-    function_type = ir.FunctionType(result, [arg.type for arg in args])
-    function = cgutils.get_or_insert_function(builder.module, function_type, f"llvm.{name}.v8i64")
-    return builder.call(function, args)
+    return llvm.call(builder, f"llvm.{name}.v8i64", result, args)
 
 
 def _spread(builder: Any, straight: Any, slanted: Any) -> Any:

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from search.compiler.jit import Array, inline
 from search.kernel.bits import shr, signed, wrapping_add
-from search.kernel.jit import Array, inline
 
 _STEP = signed(0x9E3779B97F4A7C15)
 _FIRST = signed(0xBF58476D1CE4E5B9)

@@ -9,8 +9,9 @@ from typing import Any
 
 from llvmlite import ir
 from numba import types
-from numba.core import cgutils
 from numba.extending import intrinsic, models, register_model
+
+from search.compiler import llvm
 
 LANES = 32
 _INDEX = ir.IntType(32)
@@ -35,12 +36,12 @@ _PAIR_SUMS = Vector(types.int32, LANES // 2)
 
 def _place(context: Any, builder: Any, array_type: Any, array: Any, index: Any) -> Any:
     """The address of LANES items of a flat array. NUMBA_BOUNDSCHECK covers the last of them."""
-    items = context.make_array(array_type)(context, builder, array)
-    if context.enable_boundscheck:
-        for edge in (index, builder.add(index, index.type(LANES - 1))):
-            cgutils.do_boundscheck(context, builder, edge, items.nitems)
+    for edge in (index, builder.add(index, index.type(LANES - 1))):
+        llvm.check_index(context, builder, array_type, array, edge)
     vector = context.get_value_type(Vector(array_type.dtype))
-    return builder.bitcast(builder.gep(items.data, [index]), vector.as_pointer())
+    return builder.bitcast(
+        llvm.address(context, builder, array_type, array, index), vector.as_pointer()
+    )
 
 
 def _spread(builder: Any, like: Any, value: Any) -> Any:
@@ -154,8 +155,8 @@ def replace_words(typing: Any, words: Any, old: Any, new: Any, changes: Any, val
     """
 
     def emit(context: Any, builder: Any, call: Any, args: Any) -> Any:
-        data = context.make_array(words)(context, builder, args[0]).data
-        differences = context.make_array(changes)(context, builder, args[3]).data
+        data = llvm.address(context, builder, words, args[0])
+        differences = llvm.address(context, builder, changes, args[3])
         before, after = builder.gep(data, [args[1]]), builder.gep(data, [args[2]])
         word = ir.IntType(64)
         changed = word(0)

@@ -7,20 +7,20 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from search.bot import WIN_SCORE, Choice, Clock, require_turn
-from search.engine import Engine
-from search.errors import unknown, within
+from search.bots.base import WIN_SCORE, Choice, Clock, require_turn
+from search.bots.engine import Engine
+from search.compiler.jit import Array, kernel
 from search.evaluation import LOGIT_SCORE
-from search.game import Game
-from search.kernel.codes import DRAW, LOSS, WIN
-from search.kernel.jit import Array, kernel
+from search.game.base import Game
+from search.game.codes import DRAW, LOSS, WIN
+from search.game.state import State
+from search.inputs.errors import unknown, within
+from search.inputs.settings import Reader, boolean, integer, number
 from search.kernel.memory import allocate
 from search.kernel.rng import seeded
+from search.kernel.stopping import run_stoppable
 from search.mcts.tree import NODE, ROOT, best_child
 from search.mcts.uct import simulate
-from search.settings import Reader, boolean, integer, number
-from search.state import State
-from search.stopping import run_stoppable
 
 DEFAULT_SIMULATIONS = 2000
 MAX_SIMULATIONS = 10**9
@@ -98,21 +98,21 @@ class Mcts(Engine):
 
     def _simulate(self, state: State, simulations: int) -> Choice:
         # The tree's proven repetitions hold only if this game went through its root.
-        history = state._history
+        history = state.history
         follows = len(history) <= 16 or self._last in (history[:-8], history[:-16])
         keep = self._reuse and bool(self._last) and follows
         best, done, depth = simulate(
-            self._tree, self._spare, self._root, state._packed, history, self._evaluator,
+            self._tree, self._spare, self._root, state.packed, history, self._evaluator,
             self._rng, self._stop, simulations, self._exploration, keep,
         )  # fmt: skip
         self._last = history
-        total, visits, move, _, _, _, proof, plies = self._tree[best].item()
+        total, visits, move, *_, proof, plies = self._tree[best].item()
         if proof in (WIN, LOSS):
             score = (WIN_SCORE - plies - 1) * (1 if proof == WIN else -1)
         else:
             mean = 0 if proof == DRAW else total / max(visits, 1)
             score = round(2 * LOGIT_SCORE * math.atanh(max(-0.9999, min(0.9999, mean))))
-        return Choice(state._game.write_move(state._packed, move), score, depth, done)
+        return Choice(state.game.write_move(state.packed, move), score, depth, done)
 
     def line(self, state: State, best: str) -> tuple[str, ...]:
         node, moves = ROOT, list[int]()
@@ -121,14 +121,14 @@ class Mcts(Engine):
             if moves and not self._tree[node]["visits"]:
                 break
             moves.append(int(self._tree[node]["move"]))
-        return state._line(moves)
+        return state.spell_line(moves)
 
     def visits(self, state: State) -> dict[str, int]:
         """How often the last search, which was of this state, tried each move."""
         root = self._tree[ROOT]
         children = self._tree[root["first"] : root["first"] + root["children"]]
         write = state.game.write_move
-        return {write(state._packed, m): n for m, n in children[["move", "visits"]].tolist()}
+        return {write(state.packed, m): n for m, n in children[["move", "visits"]].tolist()}
 
 
 @kernel

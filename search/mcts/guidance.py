@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from search.arguments import whole
-from search.errors import unknown, within
+from search.inputs.arguments import whole
+from search.inputs.errors import unknown, within
 
 ROOTS = ("gumbel", "puct")
 MAX_SIMULATIONS = 100_000

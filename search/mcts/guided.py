@@ -8,19 +8,19 @@ from typing import Any, NamedTuple, Protocol
 import numpy as np
 import psutil
 
-from search.arguments import MAX_SEED, whole
-from search.bot import require_turn
+from search.bots.base import require_turn
+from search.bots.locking import exclusive
 from search.encoding.base import encoding_of
 from search.encoding.coder import MAX_LEGAL
 from search.encoding.positions import Positions, byte_rows
-from search.errors import InputError, quoted
-from search.game import Game
-from search.locking import exclusive
+from search.game.base import Game
+from search.game.state import State
+from search.inputs.arguments import MAX_SEED, whole
+from search.inputs.errors import InputError, quoted
 from search.mcts import leaves, puct
 from search.mcts.guidance import Guidance
 from search.mcts.roots import Roots, Searched, halving_schedule
 from search.mcts.tree import NODE
-from search.state import State
 
 Evaluator = Callable[[np.ndarray, np.ndarray], tuple[Any, Any]]
 """From observations and masks to logits, (leaves, actions), and values for the mover, (leaves,)."""

@@ -1,9 +1,9 @@
 """The half of a guided simulation that needs the game: playing to the leaf, and opening it."""
 
+from search.compiler.jit import Array, Record, helper, kernel
 from search.encoding.coder import mark, observe
-from search.kernel import rules
-from search.kernel.codes import DOOMED, LOSS, MAX_HISTORY, ONGOING, VERDICT, WIN
-from search.kernel.jit import Array, Record, helper, kernel
+from search.game import rules
+from search.game.codes import DOOMED, LOSS, MAX_HISTORY, NO_MOVE, ONGOING, VERDICT, WIN
 from search.kernel.lists import move_buffer
 from search.kernel.memory import clone
 from search.mcts.playout import verdict_and_moves
@@ -18,7 +18,7 @@ KEY_ROOM = MAX_HISTORY + MAX_DEPTH
 def plant(trees: Array, known: Array, known_last: Array, keys: Array, last: Array) -> None:
     """Empty the trees, and take over the latest keys of each game."""
     for game in range(len(trees)):
-        clear(trees[game], ROOT, 1)
+        clear(trees[game], ROOT, NO_MOVE)
         last[game] = min(known_last[game], MAX_HISTORY - 1)
         for back in range(last[game] + 1):
             keys[game, last[game] - back] = known[game, known_last[game] - back]

@@ -1,9 +1,9 @@
 """Playing a position out at random."""
 
-from search.kernel import rules
-from search.kernel.codes import DOOMED, DRAW, LOSS, ONGOING, VERDICT
-from search.kernel.jit import Array, Record, helper
-from search.kernel.judge import house_draw, occurrences
+from search.compiler.jit import Array, Record, helper
+from search.game import rules
+from search.game.codes import DOOMED, DRAW, LOSS, ONGOING, VERDICT
+from search.game.judge import house_draw, occurrences
 from search.kernel.lists import move_buffer
 from search.kernel.rng import random_below
 from search.mcts.tree import opposite

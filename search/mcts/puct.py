@@ -7,8 +7,8 @@ import math
 
 import numpy as np
 
-from search.kernel.codes import DRAW, LOSS
-from search.kernel.jit import Array, helper, inline, kernel
+from search.compiler.jit import Array, helper, inline, kernel
+from search.game.codes import DRAW, LOSS
 from search.mcts.tree import ROOT, back_up
 
 PROVEN = -1  # in place of a depth, once the root is proven

@@ -1,7 +1,8 @@
 """Keeping the part of the tree that the game has moved into."""
 
-from search.kernel import rules
-from search.kernel.jit import Array, Record, helper, inline
+from search.compiler.jit import Array, Record, helper, inline
+from search.game import rules
+from search.game.codes import NO_MOVE
 from search.kernel.memory import clone, copy
 from search.mcts.tree import ROOT, clear, used
 
@@ -39,7 +40,7 @@ def find(tree: Array, old_root: Record, state: Record) -> int:
 def reroot(tree: Array, spare: Array, node: int) -> None:
     """Make a node the root, and free all that is not under it. NOWHERE leaves an empty tree."""
     if node == NOWHERE:
-        clear(tree, ROOT, 1)
+        clear(tree, ROOT, NO_MOVE)
         return
     copy(spare[ROOT], tree[node])
     done, count = 0, 1
@@ -50,6 +51,6 @@ def reroot(tree: Array, spare: Array, node: int) -> None:
         parent.first = count
         count += parent.children
         done += 1
-    spare[ROOT].move = count
+    spare[ROOT].used = count
     for index in range(used(spare)):
         copy(tree[index], spare[index])

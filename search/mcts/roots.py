@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from search.kernel.codes import DRAW, LOSS, WIN
+from search.game.codes import DRAW, LOSS, WIN
 from search.mcts.guidance import Guidance
 from search.mcts.puct import VISIT_OFFSET
 from search.mcts.tree import ROOT

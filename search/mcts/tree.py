@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from search.kernel.codes import DRAW, LOSS, WIN
-from search.kernel.jit import Array, helper, inline
+from search.compiler.jit import Array, helper, inline
+from search.game.codes import DRAW, LOSS, WIN
 
 # Values and proofs are for the side that made the node's move.
 NODE = np.dtype(
@@ -12,7 +12,9 @@ NODE = np.dtype(
         ("visits", "i4"),
         ("move", "i4"),
         ("first", "i4"),  # the first child
-        ("prior", "f4"),  # a guided search's prior, or in UCT the minimax of the evaluations
+        ("prior", "f4"),  # in a guided search, the network's chance for the move
+        ("minimax", "f4"),  # in UCT, the minimax of the evaluations under it
+        ("used", "i4"),  # in the root, how many nodes of the tree are in use
         ("children", "i2"),  # 0 until the node is expanded
         ("proof", "i2"),  # 0, or the verdict WIN, LOSS or DRAW
         ("plies", "i4"),  # from the node to its proven end
@@ -20,20 +22,19 @@ NODE = np.dtype(
     align=True,
 )
 ROOT = 0
-# The root is never anyone's child, so its `move` holds how many nodes are in use.
 
 
 @inline
 def used(tree: Array) -> int:
-    return tree[ROOT].move
+    return tree[ROOT].used
 
 
 @inline
 def clear(tree: Array, node: int, move: int) -> None:
     entry = tree[node]
-    entry.total = entry.prior = 0.0
+    entry.total = entry.prior = entry.minimax = 0.0
     entry.visits = entry.first = entry.children = entry.proof = entry.plies = 0
-    entry.move = move
+    entry.move, entry.used = move, 1
 
 
 @helper
@@ -45,7 +46,7 @@ def expand(tree: Array, node: int, moves: Array, count: int) -> bool:
     for index in range(count):
         clear(tree, first + index, moves[index])
     tree[node].first, tree[node].children = first, count
-    tree[ROOT].move = first + count
+    tree[ROOT].used = first + count
     return True
 
 

@@ -5,10 +5,11 @@ import math
 import numpy as np
 from numba import types
 
+from search.compiler.jit import Array, Record, helper, inline, kernel
 from search.evaluation.evaluator import static_score
 from search.evaluation.scale import LOGIT_SCORE, MAX_EVALUATION
-from search.kernel import rules
-from search.kernel.codes import (
+from search.game import rules
+from search.game.codes import (
     DOOMED,
     DRAW,
     EXCHANGE,
@@ -20,7 +21,6 @@ from search.kernel.codes import (
     VERDICT,
     WIN,
 )
-from search.kernel.jit import Array, Record, helper, inline, kernel
 from search.kernel.lists import move_buffer
 from search.kernel.memory import clone, copy, keys_in, raised, stack_array
 from search.kernel.rng import random_below
@@ -48,7 +48,7 @@ def _select(tree: Array, node: int, exploration: float, trust: float) -> int:
         child = tree[np.uint64(index)]
         if child.visits == 0:
             return index
-        value = trust * child.prior + (1 - trust) * child.total / child.visits
+        value = trust * child.minimax + (1 - trust) * child.total / child.visits
         bound = value + spread / math.sqrt(child.visits)
         if child.proof == DRAW:
             bound = 0.0
@@ -77,15 +77,15 @@ def _bring_immediate_win(state: Record, moves: Array, count: int) -> None:
 @helper
 def _back_up_minimax(tree: Array, path: Array, depth: int, value: float) -> None:
     """Until all its replies are tried, a move is worth at most its own evaluation."""
-    tree[path[depth]].prior = value
+    tree[path[depth]].minimax = value
     for ply in range(depth - 1, 0, -1):
         node = tree[path[ply]]
-        before, worst = node.prior, np.float32(1)
+        before, worst = node.minimax, np.float32(1)
         for index in range(node.first, node.first + node.children):
             reply = tree[np.uint64(index)]
-            worst = min(worst, -reply.prior if reply.visits else before)
-        node.prior = value_of(node.proof) if node.proof else worst
-        if node.prior == before:
+            worst = min(worst, -reply.minimax if reply.visits else before)
+        node.minimax = value_of(node.proof) if node.proof else worst
+        if node.minimax == before:
             return
 
 

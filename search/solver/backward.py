@@ -3,8 +3,8 @@
 import numpy as np
 from numba import types
 
+from search.compiler.jit import Array, inline, kernel
 from search.kernel.bits import below, lowest, rest, shr, wide
-from search.kernel.jit import Array, inline, kernel
 from search.kernel.memory import stack_array
 from search.solver.graph import Graph
 from search.solver.values import PLY, TO_LOSS, TO_WIN, UNDECIDED

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
-from search.errors import InputError
+from search.inputs.errors import InputError
 from search.solver import symmetry
 from search.solver.backward import retreat, reverse
 from search.solver.forward import survey

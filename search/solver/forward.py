@@ -3,10 +3,10 @@
 import numpy as np
 from numba import types
 
-from search.kernel import rules
+from search.compiler.jit import Array, Record, inline, kernel
+from search.game import rules
+from search.game.codes import DOOMED, DRAW, LOSS, VERDICT, WIN
 from search.kernel.bits import below, popcount, wide
-from search.kernel.codes import DOOMED, DRAW, LOSS, VERDICT, WIN
-from search.kernel.jit import Array, Record, inline, kernel
 from search.kernel.lists import move_buffer, origin, target
 from search.kernel.memory import clone, copy, stack_array
 from search.solver import hooks

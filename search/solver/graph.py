@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from search.kernel.jit import Array
+from search.compiler.jit import Array
 
 
 class Graph(NamedTuple):

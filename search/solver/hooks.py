@@ -6,8 +6,8 @@ not depend on them. A piece is a number from 1 to 63 of the game's choice, plus 
 
 # mypy: disable-error-code="empty-body"
 
-from search.kernel.dispatch import dispatched
-from search.kernel.jit import Bitboard, Record
+from search.compiler.dispatch import dispatched
+from search.compiler.jit import Bitboard, Record
 
 SIDE_SHIFT = 6
 BLACK = 1 << SIDE_SHIFT

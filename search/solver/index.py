@@ -5,9 +5,9 @@ A material is one integer: a byte for each piece, in rising order from the low e
 the side to move above them.
 """
 
-from search.kernel import rules
+from search.compiler.jit import Array, Record, inline, kernel
+from search.game import rules
 from search.kernel.bits import below, lowest, popcount, rest
-from search.kernel.jit import Array, Record, inline, kernel
 from search.kernel.memory import copy
 from search.solver import hooks
 

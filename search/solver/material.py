@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from search.errors import InputError, quoted
-from search.game import Game, Packed
+from search.game.base import Game, Packed
+from search.inputs.errors import InputError, quoted
 from search.solver.hooks import BLACK
 from search.solver.index import LASTING_SHIFT, MAX_PIECES
 from search.solver.symmetry import Symmetry

@@ -5,9 +5,9 @@ from functools import lru_cache
 
 import numpy as np
 
-from search.game import Packed
-from search.kernel import turn
-from search.kernel.codes import IDENTITY, LOSS, MAX_MOVES, NO_MOVE, VERDICT, WIN
+from search.game import turn
+from search.game.base import Packed
+from search.game.codes import IDENTITY, LOSS, MAX_MOVES, NO_MOVE, VERDICT, WIN
 from search.solver import values
 from search.solver.index import find, place
 from search.solver.material import Material

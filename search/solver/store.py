@@ -13,8 +13,8 @@ from typing import Any
 
 import numpy as np
 
-from search.kernel.cache import cache_folder
-from search.kernel.sources import source_digest
+from search.compiler.cache import cache_folder
+from search.compiler.sources import source_digest
 from search.solver.material import Endings, Material
 
 FORMAT = 1

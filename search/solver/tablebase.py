@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from search.errors import InputError
+from search.inputs.errors import InputError
 from search.solver.build import TablesMissing, build, scout
 from search.solver.hooks import BLACK
 from search.solver.index import MAX_PIECES

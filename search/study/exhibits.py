@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
-from search.state import State
+from search.game.state import State
 from search.study.estimates import Estimate
 
 Cell = str | int | float | Estimate | None

@@ -6,10 +6,10 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from search.board import SQUARE_NAMES
-from search.game import Game, Piece
-from search.kernel.codes import TARGET_SHIFT
-from search.state import State
+from search.game.base import Game, Piece
+from search.game.board import SQUARE_NAMES
+from search.game.codes import TARGET_SHIFT
+from search.game.state import State
 from search.study.estimates import Estimate, Sample
 from search.study.exhibits import Section
 
@@ -46,7 +46,7 @@ class Played(NamedTuple):
 
 
 class Subject:
-    """What any game gets. A game's package may have a module `study` with `subject(game)`."""
+    """What any game gets. A game's `Definition` may name a subclass."""
 
     setup_plies = 0
     """The plies before the pieces begin to move."""
@@ -135,7 +135,7 @@ class Lab(ABC):
 
 def squares_of(state: State, move: str) -> tuple[int, int]:
     """The square that a move leaves, and the one that it reaches or attacks."""
-    code = state.game.read_move(state._packed, move)
+    code = state.game.read_move(state.packed, move)
     return code & 63, code >> TARGET_SHIFT & 63
 
 

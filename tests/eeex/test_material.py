@@ -6,7 +6,7 @@ import chess.variant
 import pytest
 
 from bench import make_game
-from search.errors import InputError
+from search.inputs.errors import InputError
 
 
 def sparse_boards(variant, kings, count):

@@ -3,9 +3,9 @@
 import pytest
 
 from bench import make_bot, make_game
+from search.compiler.jit import kernel
 from search.evaluation import evaluate, packed_weights
 from search.evaluation.weights import weights_for
-from search.kernel.jit import kernel
 
 
 @kernel

@@ -13,11 +13,11 @@ from bench.games import GAMES
 from search.alphabeta.bot import ORDERING, AlphaBeta, Limits
 from search.alphabeta.timing import TimeManager
 from search.alphabeta.workspace import TECHNIQUES
-from search.bot import WIN_SCORE, Choice, Clock
-from search.engine import share_of
+from search.bots.base import WIN_SCORE, Choice, Clock
+from search.bots.engine import share_of
+from search.compiler.jit import kernel
 from search.evaluation import evaluate, packed_weights
 from search.evaluation.weights import weights_for
-from search.kernel.jit import kernel
 from tests.conftest import ROOT
 
 STALEMATE = "7k/5Q2/8/6K1/8/8/8/8 b - - 0 1"
@@ -42,7 +42,7 @@ def minimax(state, depth, weights, ply=0):
         if any(reply.outcome and reply.outcome.winner == 1 - state.side for reply in replies):
             return ply + 2 - WIN_SCORE
     if depth == 0:
-        return static_score(state._packed, weights)
+        return static_score(state.packed, weights)
     moves = state.safe_moves or state.moves
     return max(-minimax(state.play(move), depth - 1, weights, ply + 1) for move in moves)
 

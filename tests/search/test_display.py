@@ -5,7 +5,7 @@ import pytest
 import bench
 from search.display.diagram import diagram
 from search.display.presenter import Presenter, presenter_of
-from search.game import Piece
+from search.game.base import Piece
 
 SVG = "{http://www.w3.org/2000/svg}"
 

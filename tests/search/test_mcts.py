@@ -32,7 +32,7 @@ def test_the_search_goes_on_when_its_memory_is_full():
     bot = Mcts(sims=30_000, memory=1)
     assert bot.think(START()).nodes == 30_000
     assert bot._tree.nbytes + bot._spare.nbytes <= 1 << 20
-    assert (1 << 19) // NODE.itemsize - 60 < bot._tree[ROOT]["move"] <= len(bot._tree)
+    assert (1 << 19) // NODE.itemsize - 60 < bot._tree[ROOT]["used"] <= len(bot._tree)
 
 
 def test_a_proven_loss_is_backed_up():

@@ -1,7 +1,7 @@
 import pytest
 
 from bench import InputError, make_bot
-from search.bot import Clock, TimeControl
+from search.bots.base import Clock, TimeControl
 
 
 @pytest.mark.parametrize(

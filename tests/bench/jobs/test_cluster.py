@@ -26,9 +26,9 @@ from bench import (
     run_tournament,
     train,
 )
-from bench.jobs.versions import PACKAGES
 from search.evaluation.network import read_network
 from search.evaluation.weights import weights_text
+from tests.imports import PACKAGES
 
 pytest.importorskip("distributed")
 

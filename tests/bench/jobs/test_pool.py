@@ -13,12 +13,12 @@ from bench.jobs import base, versions
 from bench.jobs.folder import RunFolder, atomic_file, default_folder
 from bench.jobs.pool import LocalPool
 from bench.jobs.worker import JobFailed
-from search.errors import InputError
+from search.inputs.errors import InputError
 
 WORK = """
 import os, pathlib, signal
 from bench.jobs.worker import Work
-from search.errors import InputError
+from search.inputs.errors import InputError
 
 class Square(Work):
     def __init__(self, fuse=None):

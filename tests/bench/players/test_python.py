@@ -4,14 +4,15 @@ import psutil
 import pytest
 
 from bench import InputError, Referee, Tournament, make_bot, make_game, read_games, run_tournament
-from search.bot import WIN_SCORE
+from search.bots.base import WIN_SCORE
 
 EXAMPLE = Path(__file__).parents[3] / "examples" / "my_bot.py"
 
 # In each game it commits the next fault of a list, and when none is left it plays on.
 FAULTY = """
 import os, pathlib, subprocess, sys, time
-from search import RESIGN, Choice
+from search import RESIGN
+from search import Choice
 
 class Faulty:
     def __init__(self, faults, loading=0):

@@ -8,7 +8,7 @@ import pytest
 
 from bench import make_bot, make_game
 from bench.players.uci_text import Report
-from search.bot import win_in
+from search.bots.base import win_in
 
 EXACT = "depth 9 seldepth 14 multipv 1 score cp 31 nodes 50 pv e2e4 e7e5"
 

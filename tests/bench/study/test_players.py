@@ -3,7 +3,7 @@
 import pytest
 
 import bench
-from search.errors import InputError
+from search.inputs.errors import InputError
 
 # Black's Keyboard on a5 guards h3 by the extra leap, so the Bop there is bait.
 BAIT = "6k1/5pp1/8/n7/8/7b/5P2/1K5R w - - 0 1"

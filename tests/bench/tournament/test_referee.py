@@ -6,7 +6,7 @@ from bench import make_game
 from bench.tournament import referee as referee_module
 from bench.tournament.referee import play_game
 from bench.tournament.settings import DrawRule, Referee, ResignRule
-from search.bot import Bot, Choice, TimeControl
+from search.bots.base import Bot, Choice, TimeControl
 
 
 class Scripted(Bot):
@@ -106,7 +106,7 @@ def test_no_kernel_is_compiled_or_loaded_once_a_bot_is_prepared(processes, spec)
     code = f"""
 from bench import Referee, make_bot, make_game
 from bench.tournament.referee import play_game
-from search.kernel.jit import Kernel
+from search.compiler.jit import Kernel
 
 game, bot = make_game("chess"), make_bot({spec!r})
 start, opening = game.opening(0, 1)

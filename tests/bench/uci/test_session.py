@@ -228,7 +228,7 @@ def test_a_new_game_is_announced_and_loaded_as_soon_as_it_is_chosen(processes):
 from bench.uci.go import Go
 from bench.uci.options import offered
 from bench.uci.thinker import Thinker
-from search.kernel.jit import Kernel
+from search.compiler.jit import Kernel
 
 thinker = Thinker({option.name: option.default for option in offered("chess").values()}, print)
 thinker.set_option("UCI_Variant", "jurassic")

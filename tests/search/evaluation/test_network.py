@@ -10,8 +10,8 @@ import pytest
 
 import bench
 from bench.games import GAMES
-from search.errors import InputError
 from search.evaluation.network import network_for, read_network, shipped_network
+from search.inputs.errors import InputError
 from tests.conftest import ROOT
 from tests.reference.network import random_network
 

@@ -10,9 +10,9 @@ import chess.variant
 import pytest
 
 import bench
+from search.compiler.jit import kernel
 from search.evaluation.choice import EvaluationChoice
 from search.evaluation.nnue import network_score
-from search.kernel.jit import kernel
 from tests.conftest import ROOT
 from tests.reference.network import random_network, score_of
 
@@ -34,7 +34,7 @@ def scores(network, states, seed=0):
     """Each from a frame that some earlier position left."""
     rng = random.Random(seed)
     evaluator = EvaluationChoice(net=network).load(states[0].game).evaluator()
-    return [_score(evaluator, s._packed, rng.randrange(3), rng.randrange(3)) for s in states]
+    return [_score(evaluator, s.packed, rng.randrange(3), rng.randrange(3)) for s in states]
 
 
 @pytest.mark.parametrize(

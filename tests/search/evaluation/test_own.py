@@ -4,7 +4,7 @@ import chess
 import pytest
 
 import bench
-from bench.jobs.luggage import Luggage
+from bench.jobs.user_files import UserFiles
 from tests.conftest import ROOT
 
 EXAMPLE = ROOT / "examples" / "my_evaluation.py"
@@ -46,7 +46,7 @@ def test_an_edited_evaluation_is_compiled_again(tmp_path):
     assert bench.make_bot(f"greedy:eval={file}").think(state).score == negamax(board, 1)
     file.write_text("def evaluate(state):\n    return -(10**9)\n")
     assert bench.make_bot(f"greedy:eval={file}").think(state).score == 20_000
-    assert set(Luggage.pack(CHESS, [f"greedy:eval={file}"]).files) == {str(file)}
+    assert set(UserFiles.pack(CHESS, [f"greedy:eval={file}"]).files) == {str(file)}
 
 
 @pytest.mark.parametrize(

@@ -8,10 +8,10 @@ import pytest
 
 import bench
 from bench.games import GAMES
-from bench.jobs.luggage import Luggage
-from search.errors import InputError
+from bench.jobs.user_files import UserFiles
 from search.evaluation.quiet import quiet_features
 from search.evaluation.weights import read_weights, weights_for, weights_text
+from search.inputs.errors import InputError
 
 CHESS = bench.make_game("chess")
 
@@ -35,7 +35,7 @@ def test_a_tilde_in_a_spec_is_the_home_folder(tmp_path, monkeypatch, request):
     (tmp_path / "w.json").write_text(stored())
     shutil.copy(request.config.rootpath / "examples" / "my_mutator.py", tmp_path / "m.py")
     assert np.array_equal(weights_for(CHESS, file="~/w.json"), weights_for(CHESS))
-    packed = Luggage.pack(bench.make_game("chess+~/m.py"), ["alphabeta:weights=~/w.json"])
+    packed = UserFiles.pack(bench.make_game("chess+~/m.py"), ["alphabeta:weights=~/w.json"])
     assert set(packed.files) == {"~/m.py", "~/w.json"}
 
 

@@ -1,0 +1,106 @@
+"""What the searching bots share: their evaluation, their limits and their use of time."""
+
+import os
+from abc import abstractmethod
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import ClassVar, Self
+
+import numpy as np
+
+from search.bots.base import MAX_SECONDS, Bot, Clock, TimeControl
+from search.evaluation.choice import EvaluationChoice
+from search.evaluation.network import Network, shipped_network
+from search.evaluation.weights import weights_for
+from search.game.base import Game
+from search.inputs.errors import InputError, within
+from search.inputs.settings import Reader, number, read_settings
+from search.kernel.stopping import stop_flag
+
+RESERVE_SECONDS = 0.05  # kept on the clock against a late thread or a slow pipe
+MOVES_TO_PLAN_FOR = 20
+LONGEST_SHARE = 4  # a move may take this many times its share of the clock
+
+
+def _source(text: str) -> str:
+    return text if text.lower().endswith(".py") else text.lower()
+
+
+class Engine(Bot):
+    """A bot that evaluates positions, in memory that it sets up once for each game."""
+
+    kind: ClassVar[str]
+    readers: ClassVar[Mapping[str, Reader]] = {"eval": _source, "net": str, "weights": str}
+    timed_readers: ClassVar[Mapping[str, Reader]] = {"time": number, "tc": TimeControl.parse}
+
+    def __init__(
+        self,
+        eval: str | None = None,
+        weights: str | np.ndarray | None = None,
+        time: float | None = None,
+        tc: TimeControl | None = None,
+        net: str | os.PathLike[str] | Network | None = None,
+    ) -> None:
+        self._choice = EvaluationChoice(eval, weights, net)
+        if time is not None:
+            within("time", time, 0.001, MAX_SECONDS)
+        self.name, self.seconds, self.time_control = self.kind, time, tc
+        self._game: Game | None = None
+        self._seed = 0
+        self._stop = stop_flag()
+
+    @classmethod
+    def from_settings(cls, settings: Mapping[str, str]) -> Self:
+        return cls(**read_settings(cls.kind, settings, {**cls.readers, "name": str}))
+
+    def borrow_weights(self, lender: Game) -> None:
+        """Play with the shipped weights of another game, which must have the same features."""
+        if self._choice.weights is not None:
+            raise InputError(f"give either eval={lender.spec} or weights=FILE, not both")
+        self._choice = replace(self._choice, weights=weights_for(lender))
+
+    def borrow_network(self, lender: Game) -> None:
+        """Play with the shipped network of another game, which must have the same features."""
+        self._choice = replace(self._choice, net=shipped_network(lender))
+
+    def check(self, game: Game) -> None:
+        self._choice.load(game)
+
+    def prepare(self, game: Game) -> None:
+        if game is not self._game:
+            self._evaluation, self._game = self._choice.load(game), None
+            self._weights = self._evaluation.weights
+            self._set_up(game)
+            self._game = game
+            self._forget()
+
+    def new_game(self, seed: int = 0) -> None:
+        self._seed = seed
+        if self._game is not None:
+            self._forget()
+
+    def _allot(self, clock: Clock | None) -> tuple[float, float] | None:
+        """The seconds that this move should take, and the most that it may, if time limits it."""
+        if clock is None and self.time_control is not None:
+            clock = self.time_control.start()
+        if clock is None:
+            return None if self.seconds is None else (self.seconds, self.seconds)
+        share, most = share_of(clock)
+        return min(share, self.seconds or share), min(most, self.seconds or most)
+
+    @abstractmethod
+    def _set_up(self, game: Game) -> None:
+        """Allocate and compile."""
+
+    @abstractmethod
+    def _forget(self) -> None:
+        """Return to the state before any game."""
+
+
+def share_of(clock: Clock) -> tuple[float, float]:
+    """The seconds that a move should take on a clock, and the most that it may."""
+    usable = max(clock.remaining - RESERVE_SECONDS, clock.remaining / 10, 0)
+    moves = min(clock.moves_to_go or MOVES_TO_PLAN_FOR, MOVES_TO_PLAN_FOR)
+    share = usable / moves + 0.75 * clock.increment
+    most = min(LONGEST_SHARE * share, usable * (0.8 if moves == 1 else 0.4))
+    return min(share, 0.9 * most), most

@@ -1,0 +1,75 @@
+"""A user's own file of compiled functions, with a short message for whatever is wrong in it."""
+
+import re
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from search.compiler.jit import INLINE_OPTIONS, Helper
+from search.compiler.linking import HelperPipeline
+from search.compiler.sources import source_digest
+from search.inputs.errors import InputError
+
+
+def load_module(path: Path, kind: str) -> ModuleType:
+    """Run a file once for each version of its source. `kind` says what it should hold."""
+    if not path.is_file():
+        raise InputError(f"{path}: there is no such {kind} file")
+    name = f"rexlab_{kind}_{source_digest([path])}"
+    if name not in sys.modules:
+        module = ModuleType(name)
+        module.__file__ = str(path.absolute())
+        try:
+            # Not through a loader: its bytecode cache misses an edit within the same second.
+            exec(compile(path.read_bytes(), path, "exec"), module.__dict__)
+        except InputError as error:
+            raise InputError(f"{path}: {error}") from None
+        except (Exception, SystemExit) as error:
+            raise InputError(f"{path}: {type(error).__name__}: {error}") from None
+        sys.modules[name] = module
+    return sys.modules[name]
+
+
+def checked_helper(function: Any, title: str, returns: type, in_words: str) -> Callable[..., Any]:
+    """An inlined helper that must return a numba type, and is refused under `title` if it fails."""
+    options = {**INLINE_OPTIONS, "nopython": True}
+    compiled = _Checked(
+        getattr(function, "py_func", function), targetoptions=options, pipeline_class=HelperPipeline
+    )
+    compiled.title, compiled.returns, compiled.in_words = title, returns, in_words
+    return compiled
+
+
+class _Checked(Helper):
+    title: str
+    returns: type
+    in_words: str
+
+    def get_call_template(self, args: Any, kws: Any) -> Any:
+        if len(args) != self.py_func.__code__.co_argcount:
+            raise self._refusal(f"must take {len(args)} argument{'s' * (len(args) > 1)}")
+        try:
+            template = super().get_call_template(args, kws)
+        except Exception as error:  # numba lets some through as they are, such as a KeyError
+            raise self._refusal(f"cannot be compiled: {_cause(error)}") from error
+        for signature in self.nopython_signatures:
+            if not isinstance(signature.return_type, self.returns):
+                raise self._refusal(f"must return {self.in_words}, not {signature.return_type}")
+        return template
+
+    def _refusal(self, problem: str) -> InputError:
+        code = self.py_func.__code__
+        return InputError(f"{code.co_filename}, line {code.co_firstlineno}: {self.title} {problem}")
+
+
+def _cause(error: Exception) -> str:
+    """The first line of numba's report that says what is wrong."""
+    if isinstance(error, KeyError):
+        return f"a position has no field {error}"
+    lines = re.sub(r"\x1b\[\d*m", "", str(error)).splitlines()
+    cause = next((line for line in lines if line.strip() and not line.startswith("Failed in")), "")
+    if "<class 'function'>" in cause:
+        return f"{cause.partition(':')[0]}. Mark each function that it calls with @inline."
+    return re.sub(r"Record\(.*\)", "state", cause)[:200]

@@ -1,0 +1,47 @@
+"""The encoding of a game that has none of its own: its planes, and the two squares of a move."""
+
+from pathlib import Path
+
+from search.compiler.jit import Array, Record, inline
+from search.encoding.base import Encoding
+from search.encoding.coder import coder_type, squares_as_seen
+from search.game import rules
+from search.game.base import Game
+from search.game.codes import DETAIL_SHIFT, IDENTITY
+from search.game.state import State
+from search.inputs.errors import InputError
+
+
+@inline
+def _describe(coder: Record, state: Record, out: Array) -> None:
+    for view in range(2):
+        planes = rules.planes(state, state.side ^ view)
+        for index, bits in enumerate(planes):
+            out[view * len(planes) + index] = bits
+
+
+@inline
+def _action_of(coder: Record, state: Record, move: int) -> int:
+    return squares_as_seen(state, move)
+
+
+_CODER = coder_type(Path(__file__), _describe, _action_of)
+
+
+class PlainEncoding(Encoding):
+    def check(self, state: State) -> None:
+        super().check(state)
+        if ((state.move_codes(safe=False) & IDENTITY) >> DETAIL_SHIFT).any():
+            raise InputError(
+                f"a move of {self.game.spec} is more than its two squares in {state.position}: "
+                "give its definition an `encoding`"
+            )
+
+
+def plain_encoding(game: Game) -> Encoding:
+    """Action `64 * target + origin`, with both squares as the mover sees them."""
+    names = game.evaluation.planes
+    if not names:
+        raise InputError(f"{game.spec} has neither planes nor an encoding")
+    boards = [f"{owner} {name}" for owner in ("own", "opposing") for name in names]
+    return PlainEncoding(game, _CODER, boards, {}, 64)

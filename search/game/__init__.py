@@ -1,0 +1,34 @@
+"""A game: its rules as kernels see them, its notation, its states and its board.
+
+The names below are all that a game's own file needs. See docs/own-game.md.
+"""
+
+from typing import TYPE_CHECKING
+
+from search.lazy import lazy_names
+
+if TYPE_CHECKING:
+    from search.compiler.jit import Array, Bitboard, Record, helper, inline
+    from search.game.base import Game, Likeness, Packed, Piece
+    from search.game.board import (
+        SQUARE_NAMES,
+        SQUARES,
+        read_counters,
+        read_ranks,
+        read_side,
+        write_ranks,
+    )
+    from search.game.codes import DRAW, LOSS, REASONS, WIN, ending_code
+    from search.game.compiled import Rules
+    from search.kernel.bits import bitboard, lowest, popcount, rest, rotate, shr, squares_of
+    from search.kernel.lists import make_move, origin, target
+else:
+    __getattr__ = lazy_names(__name__)
+
+__all__ = [
+    "DRAW", "LOSS", "REASONS", "SQUARES", "SQUARE_NAMES", "WIN",
+    "Array", "Bitboard", "Game", "Likeness", "Packed", "Piece", "Record", "Rules",
+    "bitboard", "ending_code", "helper", "inline", "lowest", "make_move", "origin", "popcount",
+    "read_counters", "read_ranks", "read_side", "rest", "rotate", "shr", "squares_of", "target",
+    "write_ranks",
+]  # fmt: skip

@@ -1,0 +1,76 @@
+"""The 8×8 board that the games share: square names, FEN's ranks and the drawn diagram."""
+
+import re
+from collections.abc import Iterable, Mapping
+
+from search.inputs.errors import InputError, quoted
+
+SQUARE_NAMES = tuple(file + rank for rank in "12345678" for file in "abcdefgh")
+SQUARES = {name: square for square, name in enumerate(SQUARE_NAMES)}
+SIDE_NAMES = ("White", "Black")
+ORTHOGONAL = ((1, 0), (-1, 0), (0, 1), (0, -1))
+DIAGONAL = ((1, 1), (1, -1), (-1, 1), (-1, -1))
+MAX_COUNTER = 1_000_000
+
+
+def ray(square: int, files: int, ranks: int, length: int = 7) -> list[int]:
+    """The squares reached by repeating one step, until the edge."""
+    steps = ((square % 8 + files * k, square // 8 + ranks * k) for k in range(1, length + 1))
+    return [8 * rank + file for file, rank in steps if 0 <= file < 8 and 0 <= rank < 8]
+
+
+def read_ranks(text: str, letters: str, mark: str = "") -> dict[int, str]:
+    """Read FEN's board field into a token for each occupied square: a letter, and its mark."""
+    ranks = text.split("/")
+    if len(ranks) != 8:
+        raise InputError(f"the board has {len(ranks)} ranks, not 8")
+    pattern = re.compile(f"[a-zA-Z]{re.escape(mark)}?|." if mark else ".")
+    board = {}
+    for rank, row in zip(range(7, -1, -1), ranks, strict=True):
+        file = 0
+        for token in pattern.findall(row):
+            if token in "12345678":
+                file += int(token)
+            elif token[0] in letters + letters.lower():
+                board[8 * rank + file] = token
+                file += 1
+            else:
+                raise InputError(
+                    f"rank {rank + 1} has {token!r}, which is none of {letters} or 1-8"
+                )
+        if file != 8:
+            raise InputError(f"rank {rank + 1} has {file} squares, not 8")
+    return board
+
+
+def write_ranks(board: Mapping[int, str]) -> str:
+    rows = ("".join(board.get(8 * rank + file, "1") for file in range(8)) for rank in range(8))
+    return re.sub("1{2,}", lambda run: str(len(run[0])), "/".join(reversed(list(rows))))
+
+
+def read_side(text: str) -> int:
+    if text.lower() not in ("w", "b"):
+        raise InputError(f"the side to move is {quoted(text)}, not w or b")
+    return "wb".index(text.lower())
+
+
+def read_counters(fields: Iterable[str]) -> tuple[int, int]:
+    """Read the plies without progress and the move number. Either may be left out."""
+    values = [0, 1]
+    for index, text in enumerate(fields):
+        if index > 1:
+            raise InputError(f"there is a field too many, {quoted(text)}")
+        if not (text.isascii() and text.isdigit() and int(text) <= MAX_COUNTER):
+            name = ("count of plies without progress", "move number")[index]
+            raise InputError(f"the {name} is {quoted(text)}, not from 0 to {MAX_COUNTER:,}")
+        values[index] = int(text)
+    return values[0], max(values[1], 1)
+
+
+def diagram(board: Mapping[int, str]) -> str:
+    """Draw tokens of one or two characters, with White at the bottom."""
+    rows = [
+        f"{rank + 1}  " + " ".join(f"{board.get(8 * rank + file, '.'):<2}" for file in range(8))
+        for rank in range(7, -1, -1)
+    ]
+    return "\n".join([*map(str.rstrip, rows), "   " + "  ".join("abcdefgh")])

@@ -1,0 +1,100 @@
+"""A game's compiled half: the fields of its position, and its functions of the game interface."""
+
+import dataclasses
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from inspect import isfunction
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numba import types
+
+from search.compiler.dispatch import register
+from search.compiler.jit import Array, Bitboard, Record
+from search.compiler.user_code import checked_helper
+from search.game import rules
+from search.game.codes import MAX_PLANES
+from search.inputs.errors import InputError
+
+Lister = Callable[[Record, Array, int], int]
+Change = Callable[[Record], None]
+Number = Callable[[Record], int] | int
+Truth = Callable[[Record], bool] | bool
+
+_NOTHING = (types.NoneType, "nothing")
+_BOOLEAN = (types.Boolean, "True or False")
+_RETURNS = {
+    **dict.fromkeys(("play", "derive", "pass_turn", "checking_squares"), _NOTHING),
+    **dict.fromkeys(("dead", "draws_apply", "in_check", "mirrored"), _BOOLEAN),
+    **dict.fromkeys(("planes", "structure"), (types.BaseTuple, "a tuple of whole numbers")),
+}
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Rules:
+    """Each function is described in search/game/rules.py, with the default that None stands for.
+
+    A plain function is compiled by numba. A constant serves where the answer never varies.
+    """
+
+    fields: Sequence[Any]
+    """A position's numpy fields. It also gets `side`, `clock`, `number`, `end` and `key`."""
+    plane_names: tuple[str, ...]
+    """What each bitboard of `planes` holds."""
+    planes: Callable[[Record, int], tuple[Bitboard, ...]]
+    all_moves: Lister
+    play: Callable[[Record, int], None]
+
+    derive: Change | None = None
+    safe_moves: Lister | None = None
+    noisy_moves: Lister | None = None
+    count_all: Number | None = None
+    count_safe: Number | None = None
+    key: Number | None = None
+    stuck: Number | None = None
+    dead: Truth | None = None
+    draws_apply: Truth | None = None
+    in_check: Truth | None = None
+    gain: Callable[[Record, int], int] | None = None
+    exchange: Callable[[Record, int, int], int] | None = None
+    pass_turn: Change | None = None
+    permits: Number | None = None
+    terms: Callable[[Record, Array], int] | None = None
+    phase: Number | None = None
+    mirrored: Callable[[Record, int], bool] | None = None
+    structure: Callable[[Record], tuple[int, int, int]] | None = None
+    checking_squares: Callable[[Record, Array], None] | None = None
+
+    name: str = "game"
+    """Tells apart rules that the same source can make, such as those under two mutators."""
+    hooks: Mapping[Callable[..., Any], Any] = field(default_factory=dict)
+    """Answers to other `dispatched` functions."""
+    sources: Sequence[Path] = ()
+    """Files that the kernels depend on, beyond those of the functions and what these import."""
+
+    def __post_init__(self) -> None:
+        if not 2 <= len(self.plane_names) <= MAX_PLANES:
+            raise InputError(f"`plane_names` must name the facts and 1 to {MAX_PLANES - 1} planes")
+
+    @cached_property
+    def dtype(self) -> np.dtype:
+        """The record of a position. numba picks this game's functions by it."""
+        names = (each.name for each in dataclasses.fields(self) if hasattr(rules, each.name))
+        given = {name: getattr(self, name) for name in names if getattr(self, name) is not None}
+        functions = {getattr(rules, name): _compiled(name, value) for name, value in given.items()}
+        functions |= self.hooks
+        written = (value.py_func for value in functions.values() if hasattr(value, "py_func"))
+        files = {Path(function.__code__.co_filename) for function in written}
+        constants = sorted((s.__name__, v) for s, v in functions.items() if isinstance(v, int))
+        sources = [Path(rules.__file__), *files, *self.sources]
+        return register(f"{self.name}{constants}", list(self.fields), sources, functions)
+
+
+def _compiled(name: str, value: Any) -> Any:
+    if not isfunction(value):
+        return value
+    return checked_helper(
+        value, f"`{name}`", *_RETURNS.get(name, (types.Integer, "a whole number"))
+    )
