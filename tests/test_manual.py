@@ -1,8 +1,9 @@
-"""The README's Python runs, and the manual's links and commands lead somewhere."""
+"""The README's Python runs, and the manual's links, commands and names lead somewhere."""
 
 import doctest
 import re
 import shlex
+from pkgutil import resolve_name
 
 import pytest
 import typer
@@ -39,6 +40,20 @@ def test_every_command_and_flag_exists(page):
         name, *words = shlex.split(line.rstrip("\\"), comments=True)
         offered = {flag for option in commands[name].params for flag in option.opts}
         assert {word for word in words if word.startswith("--")} <= offered, line
+
+
+@each_page
+def test_every_python_name_can_be_imported(page):
+    for name in re.findall(r"`((?:bench|search|eeex|jurassic)(?:\.\w+)+)[`(]", page.read_text()):
+        if not name.endswith((".py", ".json", ".nnue")):
+            resolve_name(name)
+
+
+@each_page
+def test_every_source_file_that_it_names_exists(page):
+    folders = "bench|search|eeex|jurassic|examples|tests"
+    for path in re.findall(rf"`((?:{folders})/[\w/.-]*)`", page.read_text()):
+        assert (ROOT / path).exists(), path
 
 
 def test_the_readme_lists_every_page():
