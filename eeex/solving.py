@@ -11,6 +11,7 @@ from eeex.record import (
     ANALOG,
     BISHOP,
     CHESS,
+    FIELDS,
     KING,
     KNIGHT,
     MOOK,
@@ -23,7 +24,7 @@ from eeex.record import (
 from search.game.base import Packed
 from search.inputs.errors import InputError
 from search.solver.hooks import BLACK
-from search.solver.material import Endings, Material
+from search.solver.material import Endings, Material, Released
 from search.solver.symmetry import ALL_EIGHT, HALF_TURN, LEFT_RIGHT, Symmetry
 
 _ORDER = (KING, QUEEN, ROOK, BISHOP, KNIGHT, PLASTIC, PAWN, MOOK, ANALOG)
@@ -56,10 +57,14 @@ class ChessEndings(Endings):
         self.lasting = _counters(game._rules.counter, game._rules.counter)
         self._king = f"{notation.NAMES[KING]}, {notation.LETTERS[KING]}"
         self._royal = game._rules.royal
-        self._one_keyboard = chess or is_orthodox(mutators)
+        self._one_keyboard = chess or (is_orthodox(mutators) and not hooks)
         self._published = game._dialect == PUBLISHED
         hooked = (m for m in mutators if any(getattr(m, hook) for hook in HOOKS))
         self._symmetric = all(mutator in _SYMMETRIC for mutator in hooked)
+        # A material draw has changed the values of the mutators that have one.
+        if not game.files and "dead" not in hooks:
+            name = "+".join(["eeex", *(mutator.name for mutator in mutators)])
+            self.released = Released(name, FIELDS, "e733e6e0ce53bf14", "35cf731fa3b5b4fd")
 
     def check(self, army: list[int]) -> None:
         if self._royal and army.count(KING + 1) != 1:

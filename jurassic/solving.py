@@ -3,17 +3,18 @@
 from jurassic import positions
 from jurassic.game import Jurassic
 from jurassic.kernels.solving import GENERAL, JOB
-from jurassic.record import LETTERS, NOBODY
+from jurassic.record import FIELDS, LETTERS, NOBODY
 from search.game.base import Packed
 from search.game.board import SIDE_NAMES
 from search.inputs.errors import InputError
-from search.solver.material import Endings, Material
+from search.solver.material import Endings, Material, Released
 from search.solver.symmetry import ALL_EIGHT, Symmetry
 
 
 class JurassicEndings(Endings):
     job = JOB
     example = "T*VvS*U"
+    released = Released("jurassic", FIELDS, "4bb68bb923f08b29", "6f364456c2e0b7dd")
 
     def __init__(self, game: Jurassic) -> None:
         self.game, self.name = game, Jurassic(leap=game._leap).spec

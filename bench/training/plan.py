@@ -19,7 +19,7 @@ WINDOW = 0.8  # the newest part of the positions, which is all that a fit sees
 POSITIONS_PER_PASS, PASSES = 3_000_000, (1.2, 4)
 RATE, FORGETTING = 0.004, 1.5
 BORROWED_WORTH = 0.05  # of a position that taught another game's network
-TIMED_SHARE, MOST_TIMED_SECONDS, TIMED_MOVE_SECONDS = 0.06, 60, 0.001
+TIMED_SHARE, MOST_TIMED_SECONDS, TIMED_MOVE_SECONDS = 0.06, 60, 0.003
 FEWEST_TIMED_GAMES = 40
 _UNENDING = 2**62
 
@@ -56,15 +56,15 @@ def has_time_for_more(done: Checkpoint, training: Training, budget: float) -> bo
 
 def closing_seconds(done: Checkpoint, training: Training) -> float:
     """What the last fit and the last two matches are likely to take."""
-    return _judging_seconds(done, training) + timed_match_seconds(training)
+    return _judging_seconds(done, training) + timed_match_seconds(60 * training.minutes)
 
 
-def timed_match_seconds(training: Training) -> float:
-    return min(TIMED_SHARE * 60 * training.minutes, MOST_TIMED_SECONDS)
+def timed_match_seconds(run_seconds: float) -> float:
+    return min(TIMED_SHARE * run_seconds, MOST_TIMED_SECONDS)
 
 
 def fewest_timed_games(training: Training) -> int:
-    return min(FEWEST_TIMED_GAMES, training.first_games)
+    return max(min(FEWEST_TIMED_GAMES, training.first_games // 10), 2)
 
 
 def _samples(positions: int) -> int:

@@ -23,6 +23,8 @@ class Capture(NamedTuple):
 @dispatched
 def mutated(state: Record) -> bool: ...
 @dispatched
+def hooked(state: Record) -> bool: ...
+@dispatched
 def orthodox(state: Record) -> bool:
     """Whether pins and checks still tell which moves are safe, and captures still trade."""
 

@@ -32,7 +32,9 @@ def _occupied(job: Record, state: Record) -> Bitboard:
 @inline
 def _piece_on(job: Record, state: Record, square: int) -> int:
     # Only a mutator's hook can tell the two Keyboards apart.
-    plastic = not settings.orthodox(state) and state.plastic & 1 << square != 0
+    plastic = (
+        settings.hooked(state) or not settings.orthodox(state)
+    ) and state.plastic & 1 << square != 0
     kind = PLASTIC if plastic else basic_kind(state, square)
     return kind + 1 | (shr(state.colour[1], square) & 1) << SIDE_SHIFT
 

@@ -82,6 +82,7 @@ def compiled_settings(mutators: Sequence[Mutator]) -> dict[Hook, Any]:
     ]
     return {
         settings.mutated: bool(mutators),
+        settings.hooked: any(getattr(mutator, hook) for mutator in mutators for hook in HOOKS),
         settings.orthodox: is_orthodox(mutators),
         settings.royal: bool(rules.royal),
         settings.castling: bool(rules.castling),

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from eeex.game import Chess, ChessFamily
+from eeex.game import Chess, ChessFamily, make
 from eeex.notation import fen, line
 from eeex.notation.setup import moves_like
 from eeex.record import KING, ORANGE
@@ -39,8 +39,9 @@ class ChessSubject(Subject):
         # large study would report that as a difference between the games.
         self.evaluation = "chess" if game.evaluation.tuned_file else "rules"
         # Likewise one network, unless the mutators have their own.
-        mutators = game.spec.split("+")[1:]
-        self.network = self.network and "+".join(["chess", *mutators])
+        mutated = make("chess", {}, tuple(game.spec.split("+")[1:]))
+        shared = "chess" if game.evaluation.tuned_file else None
+        self.network = mutated.spec if mutated.evaluation.network_file else shared
         self.published_values = PUBLISHED_VALUES if game.spec == "chess" else {}
 
     def _kinds(self) -> dict[str, Kind]:

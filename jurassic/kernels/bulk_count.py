@@ -61,8 +61,9 @@ def _jumps(starts: Bitboard, jumpable: Bitboard) -> Bitboard:
 def _chains(state: Record, start: int) -> int:
     """While a Utahraptor can jump only its friends, a chain is known by where it ends."""
     others = occupied(state) ^ 1 << start
-    reached = 1 << start
-    while further := _jumps(reached, others) & ~others & ~reached:
+    reached = further = 1 << start
+    while further:
+        further = _jumps(further, others) & ~others & ~reached
         reached |= further
     if _jumps(reached, state.colour[state.side ^ 1]) & ~others:
         return count_chains(state, start)

@@ -40,6 +40,7 @@ TABLE_BYTES_PER_NODE = 128  # under a node limit: room for a few moves, and quic
 QUICK_NODES = 200_000  # a search this short runs on the caller's thread
 ORDERING = ("killers", "history", "capture-history")  # the techniques that change no score
 
+_NEVER = stop_flag()
 _ALL_MOVES = np.empty(0, np.int32)
 
 
@@ -180,7 +181,9 @@ class AlphaBeta(Engine):
             try:
                 for depth in range(1, limits.depth + 1):
                     each = Limits(depth, nodes, soft_nodes=soft)
-                    choice, worthwhile = self._deepen(work, self._stop, state, chosen, depth, each)
+                    # Depth 1 is always finished: a thread that starts late must not play blind.
+                    stop = self._stop if depth > 1 else _NEVER
+                    choice, worthwhile = self._deepen(work, stop, state, chosen, depth, each)
                     if report:
                         report(counted(choice))
                     if not worthwhile or (clock and self._is_clear(clock, choice, started)):

@@ -32,7 +32,7 @@ def _begin(work: Record, state: Record, keys: Array, chosen: Array) -> None:
             work.root_moves[index] = chosen[index]
         work.effort[work.root_moves[index] & FROM_TO - 1] = 0
     work.line[0], work.line_length = work.root_moves[0], 1
-    look_at(work, 0, 0)
+    look_at(work, 0, work.keys[work.root])
     work.score = work.static[0]
 
 

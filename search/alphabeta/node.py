@@ -4,7 +4,15 @@ import numpy as np
 
 from search.alphabeta.history import NO_MOVE_PLAYED, correction, piece_square
 from search.alphabeta.table import expect
-from search.alphabeta.workspace import INFINITE, MOVE_SPACE, USE_TABLE
+from search.alphabeta.workspace import (
+    CACHE_BITS,
+    INFINITE,
+    MOVE_SPACE,
+    USE_CACHE,
+    USE_FUTILITY,
+    USE_QUIESCENCE,
+    USE_TABLE,
+)
 from search.compiler.jit import Array, Record, helper, inline
 from search.evaluation.evaluator import static_score
 from search.game import rules
@@ -20,9 +28,12 @@ from search.game.codes import (
     WIN_SCORE,
 )
 from search.game.judge import house_draw
+from search.kernel.bits import wide
 from search.kernel.memory import copy, raised
 
 UNDECIDED = -INFINITE
+_ROUGH = USE_FUTILITY | USE_QUIESCENCE
+_SCORE_BITS = 16
 NEAR_DRAW_PLIES = 10  # this near the no-progress draw, scores from other paths are not trusted
 
 
@@ -38,18 +49,31 @@ def score_of(ending: int, ply: int) -> int:
 
 
 @inline
-def look_at(work: Record, ply: int, parent: int) -> None:
-    here = np.uint64(ply)
-    state = work.stack[here]
-    work.checked[here] = rules.in_check(state)
-    work.static[here] = static_score(work.evaluator, state, parent, ply) + correction(work, state)
+def look_at(work: Record, ply: int, key: int) -> None:
+    """Note whether the mover is in check, and its evaluation."""
+    here, parent = np.uint64(ply), np.uint64(max(ply - 1, 0))
+    state, source = work.stack[here], work.evaluated[parent]
+    work.checked[here], work.evaluated[here] = rules.in_check(state), source
+    # A search that prunes hardly uses the score of a position in check, so a rough one will do.
+    if ply and work.checked[here] and work.techniques & _ROUGH == _ROUGH:
+        work.static[here] = -work.static[parent]
+        return
+    key ^= state.clock << _SCORE_BITS  # an evaluation fades as the clock runs
+    slot = np.uint64(key & (1 << CACHE_BITS) - 1)
+    held = work.cache[slot]
+    if (held ^ key) >> _SCORE_BITS == 0 and work.techniques & USE_CACHE:
+        score = wide(np.int16(held))
+    else:
+        score, work.evaluated[here] = static_score(work.evaluator, state, source, ply), ply
+        work.cache[slot] = key >> _SCORE_BITS << _SCORE_BITS | score & (1 << _SCORE_BITS) - 1
+    work.static[here] = score + correction(work, state)
 
 
 @helper
 def descend(work: Record, table: Array, ply: int, move: int) -> None:
     """Put the position after a move on the stack, or after a pass for NO_MOVE.
 
-    Every node is evaluated: that takes about as long as the wait for its slot of the table.
+    It is evaluated at once, which fills the wait for its slot of the table.
     """
     here, there = np.uint64(ply), np.uint64(ply + 1)
     parent, child = work.stack[here], work.stack[there]
@@ -65,7 +89,7 @@ def descend(work: Record, table: Array, ply: int, move: int) -> None:
     key = rules.key(child)
     expect(table, key)
     work.keys[np.uint64(work.root + ply + 1)] = key
-    look_at(work, ply + 1, ply)
+    look_at(work, ply + 1, key)
 
 
 @inline

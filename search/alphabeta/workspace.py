@@ -21,17 +21,18 @@ PV_NODE, CUT_NODE, ALL_NODE = map(np.int64, (0, 1, -1))
 TECHNIQUES = (
     "table", "aspiration", "null-move", "reductions", "futility", "exchange", "extensions",
     "killers", "history", "singular", "correction", "capture-history", "history-pruning",
-    "quiet-checks",
+    "quiet-checks", "cache",
 )  # fmt: skip
 (
     USE_TABLE, USE_ASPIRATION, USE_NULL_MOVE, USE_REDUCTIONS, USE_FUTILITY, USE_EXCHANGE,
     USE_EXTENSIONS, USE_KILLERS, USE_HISTORY, USE_SINGULAR, USE_CORRECTION, USE_CAPTURE_HISTORY,
-    USE_HISTORY_PRUNING, USE_QUIET_CHECKS, USE_QUIESCENCE,
+    USE_HISTORY_PRUNING, USE_QUIET_CHECKS, USE_CACHE, USE_QUIESCENCE,
 ) = (1 << bit for bit in range(len(TECHNIQUES) + 1))  # fmt: skip
 
 PIECE_SQUARES = 2 * 8 * 64  # a side, a kind and the square reached
 FROM_TO = 64 * 64
 VICTIM_CLASSES = 8
+CACHE_BITS = 16
 STRUCTURES, CORRECTION_BITS = 3, 13
 
 # What a search learns, and keeps until the next game.
@@ -64,6 +65,7 @@ def workspace_type(position: np.dtype, evaluator: np.dtype, constants: np.dtype)
             ("played", "i4", (MAX_PLY + 1,)),  # the move that led to each ply, as a piece-square
             ("excluded", "i4", (MAX_PLY + 1,)),  # the move that a singular search leaves out
             ("static", "i8", (MAX_PLY + 1,)),  # the evaluation, corrected
+            ("evaluated", "i8", (MAX_PLY + 1,)),  # the nearest ply whose network frame is filled
             ("checked", "u1", (MAX_PLY + 1,)),
             ("window", "i4", (MAX_PLY + 1,)),  # plies back in which a repetition could stand
             ("killers", "i4", (MAX_PLY + 2, 2)),
@@ -74,6 +76,7 @@ def workspace_type(position: np.dtype, evaluator: np.dtype, constants: np.dtype)
             ("continuation", "i2", (PIECE_SQUARES + 1, PIECE_SQUARES)),  # an earlier move, and this
             ("capture_history", "i2", (PIECE_SQUARES, VICTIM_CLASSES)),
             ("corrections", "i2", (STRUCTURES, 2 << CORRECTION_BITS)),  # by hash and side
+            ("cache", "i8", (1 << CACHE_BITS,)),  # evaluations: a key's high bits, and a score
             ("root_moves", "i4", (MAX_MOVES,)),
             ("moves", "i4", (MOVE_SPACE,)),
             ("ranks", "i4", (MOVE_SPACE,)),

@@ -93,9 +93,9 @@ class EvaluationChoice:
 
 def _install(network: Network, evaluator: np.ndarray) -> None:
     tables, hidden = network.tables, network.hidden
-    share = np.linspace(0, 1, FULL_PHASE + 1)
+    phases = np.arange(FULL_PHASE + 1)
     opening, ending = tables["outputs"]
-    outputs = np.rint(np.outer(share, opening) + np.outer(1 - share, ending))
+    outputs = np.rint((np.outer(phases, opening) + np.outer(phases[::-1], ending)) / FULL_PHASE)
     filled = {
         "rows": tables["rows"],
         "outputs": outputs,

@@ -2,8 +2,8 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping
-from typing import NamedTuple
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -41,6 +41,15 @@ class Material(NamedTuple):
         return [piece % BLACK for piece in self.pieces if piece // BLACK == side]
 
 
+class Released(NamedTuple):
+    """How version 0.1.0 identified the code that made a table: a record's type, and two digests."""
+
+    name: str
+    fields: Sequence[Any]
+    kernels: str
+    solver: str
+
+
 class Endings(ABC):
     """What a game supplies to be solved. Games of one subclass can be compared."""
 
@@ -56,6 +65,8 @@ class Endings(ABC):
     """The board without a piece."""
     lasting: int
     """The `lasting` bits of an ending that is given by its letters alone."""
+    released: Released | None = None
+    """Given if that version's tables are still right, so that they open and are not rebuilt."""
 
     @abstractmethod
     def check(self, army: list[int]) -> None:

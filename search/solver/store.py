@@ -14,6 +14,7 @@ from typing import Any
 import numpy as np
 
 from search.compiler.cache import cache_folder
+from search.compiler.dispatch import COMMON_FIELDS
 from search.compiler.sources import source_digest
 from search.solver.material import Endings, Material
 
@@ -24,13 +25,18 @@ log = logging.getLogger("rexlab")
 
 
 class Store:
-    """One game's tables. A table that other source code made is as good as absent."""
+    """One game's tables. A table that other, unreleased code made is as good as absent."""
 
     def __init__(self, endings: Endings) -> None:
         self._endings = endings
         code = Path(__file__).with_name("tablebase.py"), Path(inspect.getfile(type(endings)))
         # The record's type names a hash of the game's source, a user's mutators included.
         self._rules = _digest(f"{endings.game.dtype.names} {source_digest(code)}".encode())
+        self._accepted = [self._rules]
+        if old := endings.released:
+            fields = (field[0] for field in (*old.fields, *COMMON_FIELDS))
+            names = (*fields, f"{old.name}#{old.kernels}")
+            self._accepted.append(_digest(f"{names} {old.solver}".encode()))
         self._unsaved: dict[Material, np.ndarray] = {}
 
     def path(self, material: Material) -> Path:
@@ -93,8 +99,10 @@ class Store:
         }
 
     def _is_current(self, header: Any, material: Material) -> bool:
-        expected = self._header(material)
-        return isinstance(header, dict) and all(header.get(k) == v for k, v in expected.items())
+        if not isinstance(header, dict) or header.get("rules") not in self._accepted:
+            return False
+        expected = self._header(material) | {"rules": header["rules"]}
+        return all(header.get(key) == value for key, value in expected.items())
 
 
 def _digest(data: bytes) -> str:

@@ -40,8 +40,8 @@ def score_of(network, board):
     tables = {name: table.astype(np.int64) for name, table in network.tables.items()}
     ours, theirs = rows_seen_by(board, board.turn), rows_seen_by(board, not board.turn)
     sums = [tables["bias"] + tables["rows"][rows].sum(0) for rows in (ours, theirs)]
-    share = np.array([phase_of(board), 24 - phase_of(board)]) / 24
-    outputs = np.rint(share[0] * tables["outputs"][0] + (1 - share[0]) * tables["outputs"][1])
+    phases = np.array([phase_of(board), 24 - phase_of(board)])
+    outputs = np.rint(phases @ tables["outputs"] / 24)
     hidden = (np.clip(np.concatenate(sums), 0, 255) / 255) ** 2 @ outputs / 64
     direct = tables["direct"][ours].sum(0) - tables["direct"][theirs].sum(0) + tables["tempo"]
-    return 200 * hidden + direct @ share
+    return 200 * hidden + direct @ phases / 24

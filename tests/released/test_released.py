@@ -86,16 +86,18 @@ def test_a_profile_keeps_its_figures():
     assert (row.task, row.median) == ("perft", stored["rows"][0]["per_second"])
 
 
-def test_a_table_in_the_cache_gives_way_to_one_with_the_same_values(tmp_path, monkeypatch, caplog):
+def test_a_table_opens_and_has_the_values_that_are_found_today(tmp_path, monkeypatch):
     def values(path):
         return zlib.decompress(path.read_bytes().partition(b"\n")[2])
 
     (released,) = HERE.glob("*.table")
-    shutil.copy(released, tmp_path)
+    table = Path(shutil.copy(released, tmp_path))
     monkeypatch.setattr("search.solver.store.cache_folder", lambda name: tmp_path)
     bench.solve("chess", "KvK")
-    (table,) = tmp_path.iterdir()
-    assert values(table) == values(released) and "damaged" not in caplog.text
+    assert list(tmp_path.iterdir()) == [table] and table.read_bytes() == released.read_bytes()
+    table.unlink()
+    bench.solve("chess", "KvK")
+    assert table.read_bytes() != released.read_bytes() and values(table) == values(released)
 
 
 def test_pickled_games_and_states_load():

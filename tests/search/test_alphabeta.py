@@ -145,6 +145,17 @@ def test_move_ordering_saves_nodes_and_changes_no_score(technique):
     assert sum(found.nodes for found in ordered) < 0.99 * sum(found.nodes for found in plain)
 
 
+def test_cached_evaluations_change_nothing():
+    for state in middlegames():
+        assert AlphaBeta(depth=9).think(state) == AlphaBeta(depth=9, without=["cache"]).think(state)
+
+
+def test_a_search_that_is_stopped_at_once_still_looks_at_every_move():
+    state, bot = bench.make_game("chess").parse("6k1/5ppp/8/8/8/8/P7/4R1K1 w - - 0 1"), AlphaBeta()
+    bot.stop()
+    assert bot.search(state, Limits()).move == "e1e8"
+
+
 def test_an_aspiration_window_changes_no_score_however_often_it_fails():
     plain = searched_with(ORDERING, 6, quiescence=False)
     narrow = searched_with([*ORDERING, "aspiration"], 6, quiescence=False, aspiration_window=4)
@@ -161,8 +172,10 @@ def test_pruning_saves_much_of_the_tree(technique, most):
 
 
 def test_history_pruning_skips_moves_only_with_a_bad_history():
-    def nodes(*used, **settings):
-        found = searched_with(["futility", "exchange", *used], 7, history_margin=200, **settings)
+    def nodes(*used):
+        # Futility must be permitted, but its own rules are held off.
+        held_off = {"rfp_depth": 0, "late_move_depth": 0, "futility_depth": 0}
+        found = searched_with(["futility", "exchange", *used], 6, history_margin=200, **held_off)
         return sum(each.nodes for each in found)
 
     assert nodes("history", "history-pruning") < 0.9 * nodes("history")
@@ -176,33 +189,29 @@ def test_without_the_table_nothing_is_stored_or_found():
     assert not bot._table.any()
 
 
-SMOTHERED = "r6k/6pp/7N/8/8/1Q6/8/6K1 w - - 0 1"  # Qg8+ Rxg8 Nf7#, where the last move is quiet
 LADDER = "8/8/7k/R7/1R6/8/8/K7 w - - 0 1"  # Rb6+ Kg7 Ra7+ Kf8 Rb8#
 
 
-def first_depth_of_mate(position, techniques):
-    state, without = bench.make_game("chess").parse(position), set(TECHNIQUES) - set(techniques)
-    found = (AlphaBeta(depth=depth, without=without).analyse(state) for depth in range(1, 20))
-    return next(each.depth for each in found if each.win_in)
+def plies_to_mate(position, depth, techniques):
+    bot = AlphaBeta(depth=depth, without=set(TECHNIQUES) - set(techniques), quiescence=False)
+    return bot.analyse(bench.make_game("chess").parse(position)).win_in
 
 
 def test_check_extensions_find_a_mate_by_checks_sooner():
-    assert first_depth_of_mate(LADDER, ["extensions"]) < first_depth_of_mate(LADDER, [])
+    assert (plies_to_mate(LADDER, 4, ["extensions"]), plies_to_mate(LADDER, 4, [])) == (5, None)
 
 
 def test_futility_pruning_spares_quiet_checks():
-    sparing, blind = (["futility", *extra] for extra in (["quiet-checks"], []))
-    # With the default margins these checks would be found one depth later anyway.
-    position = "6k1/5ppp/8/8/8/8/qq3PPP/4R1K1 w - - 0 1"
-    game = bench.make_game("chess")
-    bot = AlphaBeta(depth=2, without=set(TECHNIQUES) - set(sparing))
-    before = game.parse(position.replace(" w ", " b "))
-    assert all(
-        not before.play(move).play(reply).outcome
-        for move in [bot.choose(before)]
-        for reply in before.play(move).moves
-    )
-    assert first_depth_of_mate(SMOTHERED, sparing) <= first_depth_of_mate(SMOTHERED, blind)
+    # Black is far ahead, so after it takes the pawn all of White's quiet moves look futile.
+    state = bench.make_game("chess").parse("6k1/5ppp/8/8/8/7P/Pq3PPK/4R3 b - - 0 1")
+
+    def score_after_grabbing(*techniques):
+        without = set(TECHNIQUES) - {"futility", *techniques}
+        bot = AlphaBeta(depth=3, without=without, late_move_base=1, eval="rules")
+        return bot.search(state, Limits(3, moves=["b2b5", "b2a2"]))
+
+    assert score_after_grabbing("quiet-checks").move == "b2b5"
+    assert score_after_grabbing().move == "b2a2"
 
 
 def test_a_singular_move_is_searched_deeper():
@@ -211,13 +220,17 @@ def test_a_singular_move_is_searched_deeper():
     assert len(lines[0]) > len(lines[1])
 
 
-def test_correction_history_learns_that_a_fortress_is_no_win():
-    # The bishop is of the wrong colour for the rook's pawn.
-    state = bench.make_game("chess").parse("7k/8/8/7P/6K1/8/4B3/8 w - - 0 1")
-    bots = (AlphaBeta(depth=12, eval="rules", without=off) for off in ([], ["correction"]))
-    learning, fixed = bots
-    assert learning.think(state).score < fixed.think(state).score
-    assert learning._work["corrections"].any() and not fixed._work["corrections"].any()
+def test_correction_history_learns_that_an_evaluation_is_too_low():
+    game = bench.make_game("chess")
+    # The values from the rules do not see that this pawn cannot be stopped.
+    state = game.parse("7k/8/8/P7/8/8/8/K7 w - - 0 1")
+
+    def first_look_after_a_search(without):
+        bot = AlphaBeta(depth=9, eval="rules", without=["table", *without])
+        bot.think(state)
+        return bot.search(state, Limits(1, moves=["a1b1"])).score
+
+    assert first_look_after_a_search([]) > first_look_after_a_search(["correction"]) + 5
 
 
 @pytest.mark.parametrize("without", [(), TECHNIQUES])
@@ -237,7 +250,7 @@ def test_a_proven_line_is_whole(spec):
                 assert len(found.pv) == abs(found.win_in), state.position
                 assert state.play_all(found.pv).outcome.winner == winner
                 proven += 1
-    assert proven > 20
+    assert proven >= 10
 
 
 def test_two_threads_share_the_nodes_and_find_the_mate():

@@ -46,8 +46,8 @@ def test_the_score_is_that_of_the_literal_network(spec, variant, hidden):
     network, states = random_network(game, hidden), [s for n in range(4) for s in walk(game, n)]
     literal = [score_of(network, board(state.position)) for state in states]
     assert max(map(abs, literal)) > 1000
-    # Each of its two sums is rounded down, and a tapered weight may round the other way.
-    assert scores(network, states) == pytest.approx(literal, abs=6)
+    # Each of its two sums is rounded down.
+    assert scores(network, states) == pytest.approx(literal, abs=2.1)
 
 
 @pytest.mark.parametrize("spec", ["eeex", "jurassic"])
