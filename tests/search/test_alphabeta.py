@@ -189,7 +189,7 @@ def test_without_the_table_nothing_is_stored_or_found():
     assert not bot._table.any()
 
 
-LADDER = "8/8/7k/R7/1R6/8/8/K7 w - - 0 1"  # Rb6+ Kg7 Ra7+ Kf8 Rb8#
+LADDER = "8/8/5k2/1R6/R7/8/8/K7 w - - 0 1"  # Ra6+, Rb7+ and Ra8#
 
 
 def plies_to_mate(position, depth, techniques):
@@ -202,16 +202,10 @@ def test_check_extensions_find_a_mate_by_checks_sooner():
 
 
 def test_futility_pruning_spares_quiet_checks():
-    # Black is far ahead, so after it takes the pawn all of White's quiet moves look futile.
-    state = bench.make_game("chess").parse("6k1/5ppp/8/8/8/7P/Pq3PPK/4R3 b - - 0 1")
-
-    def score_after_grabbing(*techniques):
-        without = set(TECHNIQUES) - {"futility", *techniques}
-        bot = AlphaBeta(depth=3, without=without, late_move_base=1, eval="rules")
-        return bot.search(state, Limits(3, moves=["b2b5", "b2a2"]))
-
-    assert score_after_grabbing("quiet-checks").move == "b2b5"
-    assert score_after_grabbing().move == "b2a2"
+    # After Qg8+ Rxg8 White is a queen down, and Nf7# captures nothing.
+    smothered = "r6k/6pp/7N/8/8/1Q6/8/6K1 w - - 0 1"
+    assert plies_to_mate(smothered, 4, ["futility", "quiet-checks"]) == 3
+    assert plies_to_mate(smothered, 4, ["futility"]) is None
 
 
 def test_a_singular_move_is_searched_deeper():

@@ -12,7 +12,7 @@ import bench
 
 class Bot:
     def __init__(self, noise):
-        self.noise, self.rng, self.inner = float(noise), random.Random(0), bench.make_bot("greedy")
+        self.noise, self.rng, self.inner = float(noise), random.Random(0), bench.make_bot("alphabeta:depth=1")
 
     def choose(self, state):
         careless = self.rng.random() < self.noise

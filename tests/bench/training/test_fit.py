@@ -100,10 +100,11 @@ def test_a_fit_learns_planted_values_on_any_number_of_threads(positions):
     one, two = fitted(1), fitted(2)
     assert all(np.array_equal(one[name], two[name]) for name in one)
     network = Network("chess", "chess", CHESS.evaluation.planes, model.in_integers(one))
-    for removed in (chess.A2, chess.B1, chess.A1):
-        board = chess.Board("rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w - - 0 1")
-        board.remove_piece_at(removed)
-        assert score_of(network, board) / 200 == pytest.approx(material(board), abs=0.3)
+    unseen = [
+        chess.Board(CHESS.start().play_all(CHESS.opening(n, 60)[1]).position) for n in range(40)
+    ]
+    learnt, planted = np.array([(score_of(network, b) / 200, material(b)) for b in unseen]).T
+    assert np.std(learnt - planted) < 0.35 * np.std(planted)
 
 
 def test_widening_a_network_hardly_changes_its_scores(positions):

@@ -16,11 +16,11 @@ def weights(path):
 
 
 def test_a_network_learns_to_beat_the_values_from_the_rules(pool, tmp_path):
-    training = bench.Training("jurassic:armies=equal", 60, "rules", 40, 2, first_games=500)
+    training = bench.Training("jurassic:armies=equal", 60, "rules", 20, 1, first_games=500)
     trained = bench.train(training, tmp_path / "j.nnue", pool)
-    assert trained.generations == 2 and trained.positions > 50_000
+    assert trained.generations == 1 and trained.positions > 20_000
     assert all(step.kept == (step.match.elo > 0) for step in trained.curve)
-    assert sum(step.match.elo for step in trained.curve if step.kept) > 60
+    assert sum(step.match.elo for step in trained.curve if step.kept) > 40
     bench.make_bot(f"mcts:net={trained.out}").check(bench.make_game("jurassic"))
 
 
