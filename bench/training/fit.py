@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -71,7 +72,7 @@ def fit(
         name: _Adam(_by_plane(weights[name]).sum(1, keepdims=True).shape) for name in BY_SQUARE
     }
 
-    def learn(data: tuple[np.ndarray, ...], part: int, chosen: np.ndarray) -> float:
+    def learn(data: Any, part: int, chosen: np.ndarray) -> float:
         slopes[part].fill(0)
         return add_gradient(tables[0], tables[1 + part], *data, chosen)
 

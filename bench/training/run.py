@@ -211,8 +211,8 @@ class _Run:
         work.seed = derive_seed(self.training.seed, "timed match", 0)
         fewest = plan.fewest_timed_games(self.training)
         deadline = min(self.budget, self.seconds + plan.timed_match_seconds(self.seconds))
-        jobs = (range(game, game + 2) for game in range(0, plan.MOST_MATCH_GAMES, 2))
-        jobs = takewhile(lambda job: job.start < fewest or self.seconds < deadline, jobs)
+        pairs = (range(game, game + 2) for game in range(0, plan.MOST_MATCH_GAMES, 2))
+        jobs = takewhile(lambda job: job.start < fewest or self.seconds < deadline, pairs)
         return _rated(self._in_order(work, jobs, "timing"))
 
     def _publish(self) -> Network:

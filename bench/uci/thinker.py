@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from time import perf_counter
+from typing import Any
 
 from bench.games import make_game
 from bench.uci.go import Go
@@ -64,7 +65,11 @@ class Thinker:
         size, threads, source, *files = (self._settings[name] for name in _BOT_OPTIONS)
         weights, net = (None if file in ("", EMPTY) else file for file in files)
         # `net` is the default, so it must also serve a game that has no network.
-        chosen = {"eval": None if source == "net" else source, "weights": weights, "net": net}
+        chosen: dict[str, Any] = {
+            "eval": None if source == "net" else source,
+            "weights": weights,
+            "net": net,
+        }
         return AlphaBeta(hash=int(size), threads=int(threads), without=without, **chosen)
 
     def new_game(self) -> None:

@@ -174,7 +174,7 @@ class AlphaBeta(Engine):
 
         def counted(choice: Choice) -> Choice:
             others = sum(helper["nodes"].item() for helper in helpers)
-            return choice._replace(nodes=choice.nodes + others)
+            return choice._replace(nodes=(choice.nodes or 0) + others)
 
         def lead() -> Choice:
             clock = TimeManager(share) if share < most else None

@@ -7,7 +7,7 @@ from search.alphabeta.intrinsics import LANES, LAST_PLACE, greatest
 from search.alphabeta.workspace import USE_QUIET_CHECKS
 from search.compiler.jit import Record, helper, inline
 from search.game import rules
-from search.kernel.bits import shr
+from search.kernel.bits import shr, wide
 from search.kernel.lists import mover, target
 
 # A move's rank, in 32 - PLACE_BITS bits. A quiet move's is its history, which is under UNRANKED.
@@ -87,7 +87,7 @@ def drop_quiet_moves(work: Record, ply: int, start: int, end: int) -> int:
         move, rank = work.moves[index], work.ranks[index]
         work.moves[kept], work.ranks[kept] = move, rank
         kept += np.uint64((rank >= NOISY) | (rank < -KILLER) | _checks(work, move))
-    return np.int64(kept)
+    return wide(kept)
 
 
 @inline

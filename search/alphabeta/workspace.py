@@ -1,6 +1,7 @@
 """All the memory of one search thread, as one record, and the constants that size it."""
 
 from functools import cache
+from typing import cast
 
 import numpy as np
 
@@ -14,7 +15,7 @@ PROVEN = WIN_SCORE - 2 * MAX_PLY  # scores beyond this are wins in a known numbe
 
 # What is expected of a node: an exact score, a cut-off, or that all its moves fail low.
 # numba takes a Python integer for a literal, which a recursive call does not accept.
-PV_NODE, CUT_NODE, ALL_NODE = map(np.int64, (0, 1, -1))
+PV_NODE, CUT_NODE, ALL_NODE = (cast(int, np.int64(node)) for node in (0, 1, -1))
 
 # The techniques that can be switched off, each a bit of `techniques`. Without any of them the
 # search returns the value of minimax.
