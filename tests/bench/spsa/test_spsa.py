@@ -12,7 +12,8 @@ import bench
 
 class Bot:
     def __init__(self, noise):
-        self.noise, self.rng, self.inner = float(noise), random.Random(0), bench.make_bot("alphabeta:depth=1")
+        self.noise, self.rng = float(noise), random.Random(0)
+        self.inner = bench.make_bot("alphabeta:depth=1")
 
     def choose(self, state):
         careless = self.rng.random() < self.noise
