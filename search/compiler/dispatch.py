@@ -9,6 +9,7 @@ from numba import typeof, types
 from numba.core.imputils import lower_builtin
 from numba.core.typing.templates import AbstractTemplate, infer_global, signature
 
+from search.compiler.frozen import frozen_digest
 from search.compiler.jit import Function, Helper, inline
 from search.compiler.sources import source_digest
 
@@ -37,10 +38,10 @@ def tagged_type(
 ) -> np.dtype:
     """A record type that brings its own `dispatched` functions.
 
-    The last field's name tags the type with `name` and a hash of its `sources` and their imports,
-    so that no kernel that was compiled from other source is ever loaded for it.
+    The last field's name tags the type with `name` and a hash of its `sources`, their imports and
+    the values that its functions read, so that no kernel that was compiled from others is loaded.
     """
-    tag = f"{name}#{source_digest(sources)}"
+    tag = f"{name}#{source_digest(sources)}{frozen_digest(functions.values())}"
     _SUPPLIED[tag] = functions
     return np.dtype([*fields, (tag, "u1")], align=True)
 

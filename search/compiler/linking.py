@@ -11,6 +11,8 @@ from llvmlite import binding
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
 
+from search.compiler.inference import OURS
+
 
 class _WithoutEngine:
     """A code generator, for a library that is never loaded and so has no environment to set."""
@@ -83,6 +85,7 @@ class _Pipeline(Compiler):
     library_class: type[JITCodeLibrary]
 
     def compile_extra(self, function: Any) -> Any:
+        OURS.add(function)
         library = self.library_class(self.state.targetctx.codegen(), function.__qualname__)
         library.enable_object_caching()
         self.state.library = library

@@ -7,6 +7,8 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from numba import types
+
 from search.compiler.jit import INLINE_OPTIONS, Helper
 from search.compiler.linking import HelperPipeline
 from search.compiler.sources import source_digest
@@ -19,20 +21,21 @@ def load_module(path: Path, kind: str) -> ModuleType:
         raise InputError(f"{path}: there is no such {kind} file")
     name = f"rexlab_{kind}_{source_digest([path])}"
     if name not in sys.modules:
-        module = ModuleType(name)
+        module = sys.modules[name] = ModuleType(name)  # first, since a dataclass looks it up
         module.__file__ = str(path.absolute())
         try:
             # Not through a loader: its bytecode cache misses an edit within the same second.
-            exec(compile(path.read_bytes(), path, "exec"), module.__dict__)
-        except InputError as error:
-            raise InputError(f"{path}: {error}") from None
-        except (Exception, SystemExit) as error:
-            raise InputError(f"{path}: {type(error).__name__}: {error}") from None
-        sys.modules[name] = module
+            exec(compile(path.read_bytes(), path, "exec", dont_inherit=True), module.__dict__)
+        except BaseException as error:
+            del sys.modules[name]
+            if isinstance(error, KeyboardInterrupt):
+                raise
+            kind = "" if isinstance(error, InputError) else f"{type(error).__name__}: "
+            raise InputError(f"{path}: {kind}{error}") from None
     return sys.modules[name]
 
 
-def checked_helper(function: Any, title: str, returns: type, in_words: str) -> Callable[..., Any]:
+def checked_helper(function: Any, title: str, returns: Any, in_words: str) -> Callable[..., Any]:
     """An inlined helper that must return a numba type, and is refused under `title` if it fails."""
     options = {**INLINE_OPTIONS, "nopython": True}
     compiled = _Checked(
@@ -44,7 +47,7 @@ def checked_helper(function: Any, title: str, returns: type, in_words: str) -> C
 
 class _Checked(Helper):
     title: str
-    returns: type
+    returns: Any
     in_words: str
 
     def get_call_template(self, args: Any, kws: Any) -> Any:
@@ -55,7 +58,8 @@ class _Checked(Helper):
         except Exception as error:  # numba lets some through as they are, such as a KeyError
             raise self._refusal(f"cannot be compiled: {_cause(error)}") from error
         for signature in self.nopython_signatures:
-            if not isinstance(signature.return_type, self.returns):
+            found, wanted = types.unliteral(signature.return_type), self.returns
+            if not (isinstance(found, wanted) if isinstance(wanted, type) else found == wanted):
                 raise self._refusal(f"must return {self.in_words}, not {signature.return_type}")
         return template
 

@@ -4,9 +4,9 @@ import ast
 import inspect
 
 import pytest
-from numba.core import bytecode, compiler, dispatcher, registry
+from numba.core import bytecode, compiler, dispatcher, registry, typeinfer
 
-from search.compiler import cache, jit, linking, user_code
+from search.compiler import cache, inference, jit, linking, user_code
 from tests.imports import PACKAGES, ROOT
 
 DOCUMENTED = {"numba", "numba.extending"}
@@ -66,5 +66,7 @@ def test_each_attribute_that_we_set_is_still_read():
     assert "self._cache.load_overload" in inspect.getsource(dispatcher.Dispatcher)
     assert "self._finalized" in inspect.getsource(linking.JITCodeLibrary.__mro__[1])
     assert "type_annotation" in compiler.CompileResult._fields
+    assert "return_types_from_partial()" in inspect.getsource(inference._resolve_call)
+    assert "typeinfer.resolve_call(" in inspect.getsource(typeinfer.CallConstraint)
     options = registry.cpu_target.options
     assert [name for name in jit.INLINE_OPTIONS if not hasattr(options, name)] == []
