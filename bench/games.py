@@ -42,7 +42,8 @@ def _definition(name: str) -> Definition:
 
 def names_a_game(text: str) -> bool:
     """Whether a setting's value is a game, with or without mutators, and not a file."""
-    return text.split("+")[0].strip().lower() in GAMES and not text.endswith(".nnue")
+    name, *mutators = text.lower().split("+")
+    return name.strip() in GAMES and all("." not in m or m.endswith(".py") for m in mutators)
 
 
 def mutator_names() -> list[str]:

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from bench.tournament.settings import MAX_GAMES, Referee
 from search.inputs.arguments import MAX_SEED, whole
 from search.inputs.errors import InputError, quoted, within
+
+MAX_VALUE = 10**15
 
 
 @dataclass(frozen=True)
@@ -21,8 +22,8 @@ class Parameter:
     high: float
 
     def __post_init__(self) -> None:
-        if not -math.inf < self.low < self.high < math.inf:
-            raise InputError(f"{self.name} needs finite limits, the lower first")
+        if not -MAX_VALUE <= self.low < self.high <= MAX_VALUE:
+            raise InputError(f"{self.name} needs limits within ±{MAX_VALUE:,}, the lower first")
         within(f"the start of {self.name}", self.start, self.low, self.high)
 
     @classmethod

@@ -44,6 +44,8 @@ class Checkpoint:
     """`shards` holds the positions in each. `result` is the best network against the start."""
 
     format: int = FORMAT
+    start: str | None = None
+    """What the run began from: `net`, or the name of linear weights."""
     seconds: float = 0.0
     games: int = 0
     playing_seconds: float = 0.0
@@ -74,7 +76,7 @@ def read_checkpoint(folder: Path) -> Checkpoint:
     path = folder / CHECKPOINT_FILE
     try:
         done = msgspec.json.decode(path.read_bytes(), type=Checkpoint)
-    except FileNotFoundError:
+    except (FileNotFoundError, NotADirectoryError):
         return Checkpoint()
     except msgspec.DecodeError as error:
         raise InputError(f"{path} is damaged: {error}") from None

@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bench.formats.text import require_output
-from bench.games import make_game
+from bench.games import make_game, names_a_game
 from bench.jobs.folder import RunFolder, atomic_file
 from bench.jobs.pool import LocalPool, Pool, usable_cores
 from bench.jobs.user_files import UserFiles
@@ -70,12 +70,14 @@ def train(
 ) -> Trained:
     """Write the best network to the file `out`. The same call resumes, from `out`.training/."""
     game, path = make_game(training.game), require_output(out)
-    start = find_start(game, training.start)
     home = path.with_name(f"{path.name}.training")
+    start = None if read_checkpoint(home).start else find_start(game, training.start)
+    if names_a_game(os.fspath(out)):
+        raise InputError(f"net={out} would mean that game's shipped network: add .nnue to --out")
     in_place = (
         training.start and Path(os.path.expanduser(training.start)).resolve() == path.resolve()
     )
-    if path.exists() and not (home.exists() or in_place):
+    if start and path.exists() and not in_place:
         raise InputError(f"{path} exists: go on from it with --start, or choose another --out")
     settings = {"game": game.spec, "games": 0, "files": UserFiles.pack(game, ()).digests}
     settings |= {
@@ -95,7 +97,7 @@ class _Run:
         training: Training,
         out: Path,
         home: Path,
-        start: Start,
+        start: Start | None,
         pool: Pool,
         progress: Callable[[Progress], None],
     ) -> None:
@@ -111,14 +113,17 @@ class _Run:
         compiler.do(range(1))
         self.began = perf_counter() - self.done.seconds
 
-    def _kept(self, start: Start) -> Start:
-        """The start as it was when the run began: its file may have been replaced since."""
-        if start.network is None:
-            return start
-        if not (self.home / START_FILE).exists():
-            _write(self.home / START_FILE, start.network)
-        network = read_network(self.home / START_FILE)
-        return Start(network if isinstance(start.player, Network) else start.player, network)
+    def _kept(self, start: Start | None) -> Start:
+        """The start as it was when the run began. Its file, or the default, may have changed."""
+        done, file = self.done, self.home / START_FILE
+        if start:
+            if start.network:
+                _write(file, start.network)
+            done.start = start.player if isinstance(start.player, str) else "net"
+            done.save(self.home)
+        if done.start == "net":
+            return Start(network := read_network(file), network)
+        return Start(str(done.start), read_network(file) if file.exists() else None)
 
     @property
     def seconds(self) -> float:

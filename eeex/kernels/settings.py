@@ -25,6 +25,11 @@ def mutated(state: Record) -> bool: ...
 @dispatched
 def hooked(state: Record) -> bool: ...
 @dispatched
+def has_unmeasured_goal(state: Record) -> bool:
+    """Whether a mutator can be won, and does not say how near that is."""
+
+
+@dispatched
 def orthodox(state: Record) -> bool:
     """Whether pins and checks still tell which moves are safe, and captures still trade."""
 

@@ -28,6 +28,9 @@ from search.kernel.bits import lowest, wide
 from search.kernel.lists import detail, mover, origin, target
 from search.kernel.memory import stack_array
 
+CHECKS_WORTH_ANY_PIECE = 2  # with no more checks than this left to give, none counts as a loss
+
+_checking = stack_array(types.int64, 8)
 _balances = stack_array(types.int64, 65)
 
 
@@ -59,7 +62,15 @@ def exchange(state: Record, move: int, enough: int) -> int:
     if won == ROYAL_GAIN or move & PASS:
         return won
     worst = won - _value(detail(move) or mover(move))
-    return worst if worst >= enough else _traded(state, move, won)
+    if worst >= enough:
+        return worst
+    if settings.mutated(state) and 0 < state.counter[state.side] <= CHECKS_WORTH_ANY_PIECE:
+        squares = _checking()
+        squares[mover(move)] = 0
+        checking_squares(state, squares)
+        if squares[mover(move)] & 1 << target(move):
+            return won
+    return _traded(state, move, won)
 
 
 @helper
@@ -111,10 +122,10 @@ def permits(state: Record) -> int:
     if settings.orthodox(state):
         allowed |= EXCHANGE | FUTILITY
     if settings.mutated(state):
-        if state.counter[state.side]:
-            allowed |= CHECKS_GAIN
-        elif settings.distance_to_goal(state, state.side) <= 1:  # a quiet move may win
-            allowed &= ~FUTILITY
+        allowed |= CHECKS_GAIN if state.counter[state.side] else 0
+        near = settings.distance_to_goal(state, state.side) <= 1 and state.counter[state.side] != 1
+        if near or settings.has_unmeasured_goal(state):  # any move may win, a sacrifice too
+            allowed &= ~(FUTILITY | EXCHANGE)
     # With only pawns, having to move is too often a burden.
     if state.colour[state.side] & ~(state.kind[PAWN] | state.kind[KING]):
         allowed |= NULL_MOVE

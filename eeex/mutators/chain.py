@@ -83,6 +83,7 @@ def compiled_settings(mutators: Sequence[Mutator]) -> dict[Hook, Any]:
     return {
         settings.mutated: bool(mutators),
         settings.hooked: any(getattr(mutator, hook) for mutator in mutators for hook in HOOKS),
+        settings.has_unmeasured_goal: any(m.wins and not m.distance for m in mutators),
         settings.orthodox: is_orthodox(mutators),
         settings.royal: bool(rules.royal),
         settings.castling: bool(rules.castling),

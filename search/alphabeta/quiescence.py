@@ -26,7 +26,6 @@ from search.compiler.jit import Array, Record, helper
 from search.game import rules
 from search.game.codes import CHECKS_GAIN, EXCHANGE, FUTILITY, NO_MOVE, ROYAL_GAIN, STAND_PAT
 
-EVASION_PLIES = 6  # past the horizon by more, a check is not answered by quiet moves
 # With many strong pieces the captures branch without end. So once the search from one horizon
 # node has taken this many nodes, each position gets only its best move.
 BRANCHING_NODES = 200
@@ -45,7 +44,7 @@ def quiesce(
         return best
     state, key = work.stack[here], work.keys[np.uint64(work.root + ply)]
     static, allowed = work.static[here], pruning.allowed(work, state)
-    evading = depth > -EVASION_PLIES and work.checked[here] != 0
+    evading = work.checked[here] != 0
     hashing = work.techniques & USE_TABLE != 0
 
     # 1. Without the table the search is exact, and then it must see a stalemate on the horizon.

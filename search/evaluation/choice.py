@@ -67,14 +67,14 @@ class EvaluationChoice:
 
     def load(self, game: Game) -> Loaded:
         """Raises InputError if it is not for this game. Compiles nothing."""
-        weights = packed_weights(self._linear(game))
+        weights = packed_weights(self.linear(game))
         if self._is_own:
             return Loaded(own_evaluator_type(Path(os.path.expanduser(str(self.source)))), weights)
         if network := self._network(game):
             weights = packed_weights(network.linear_weights(game))
         return Loaded(BUILT_IN, weights, network)
 
-    def _linear(self, game: Game) -> np.ndarray:
+    def linear(self, game: Game) -> np.ndarray:
         if not isinstance(self.weights, np.ndarray):
             return weights_for(game, "rules" if self.source == "rules" else "tuned", self.weights)
         if self.weights.shape != game.evaluation.from_rules.shape:

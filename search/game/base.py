@@ -65,7 +65,6 @@ class Game(ABC):
     """Whether no position can come again once the no-progress count has been reset."""
     files: tuple[str, ...] = ()
     """The user's own files that the spec names."""
-    comparable: Comparable | None = None
 
     @cached_property
     def dtype(self) -> np.dtype:
@@ -75,6 +74,11 @@ class Game(ABC):
     @cached_property
     def evaluation(self) -> Evaluation:
         return plain_evaluation(self.rules.plane_names, self.name)
+
+    @cached_property
+    def comparable(self) -> Comparable | None:
+        """What it shares with the games that `compare` can hold it against."""
+        return getattr(self, "likeness", None)  # its earlier name
 
     @cached_property
     def name(self) -> str:

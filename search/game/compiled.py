@@ -28,7 +28,7 @@ _BOOLEAN = (types.Boolean, "True or False")
 _RETURNS = {
     **dict.fromkeys(("play", "derive", "pass_turn", "checking_squares"), _NOTHING),
     **dict.fromkeys(("dead", "draws_apply", "in_check", "mirrored"), _BOOLEAN),
-    **dict.fromkeys(("planes", "structure"), (types.BaseTuple, "a tuple of whole numbers")),
+    "structure": (types.UniTuple(types.int64, 3), "three whole numbers"),
 }
 
 
@@ -68,7 +68,7 @@ class Rules:
     checking_squares: Callable[[Record, Array], None] | None = None
 
     name: str = "game"
-    """Tells apart rules that the same source can make, such as those under two mutators."""
+    """What the record's type is called in numba's messages."""
     hooks: Mapping[Callable[..., Any], Any] = field(default_factory=dict)
     """Answers to other `dispatched` functions."""
     sources: Sequence[Path] = ()
@@ -84,12 +84,18 @@ class Rules:
         names = (each.name for each in dataclasses.fields(self) if hasattr(rules, each.name))
         given = {name: getattr(self, name) for name in names if getattr(self, name) is not None}
         functions = {getattr(rules, name): _compiled(name, value) for name, value in given.items()}
+        count = len(self.plane_names)
+        functions[rules.planes] = checked_helper(
+            self.planes,
+            "`planes`",
+            types.UniTuple(types.int64, count),
+            f"{count} bitboards, one for each of `plane_names`",
+        )
         functions |= self.hooks
         written = (value.py_func for value in functions.values() if hasattr(value, "py_func"))
         files = {Path(function.__code__.co_filename) for function in written}
-        constants = sorted((s.__name__, v) for s, v in functions.items() if isinstance(v, int))
         sources = [Path(rules.__file__), *files, *self.sources]
-        return register(f"{self.name}{constants}", list(self.fields), sources, functions)
+        return register(self.name, list(self.fields), sources, functions)
 
 
 def _compiled(name: str, value: Any) -> Any:

@@ -6,6 +6,8 @@ from bench import make_bot, make_game
 from search.compiler.jit import kernel
 from search.evaluation import evaluate, packed_weights
 from search.evaluation.weights import weights_for
+from search.game import rules
+from search.game.codes import EXCHANGE
 
 
 @kernel
@@ -64,3 +66,17 @@ def test_every_bot_beats_random_play_by_the_mutated_rules(spec, bot):
         reasons.add(state.outcome.reason)
     assert wins >= 8
     assert "atomic" in spec or spec.partition("+")[2] in reasons
+
+
+@kernel
+def _may_be_pruned(packed, move):
+    permitted = rules.permits(packed[0])
+    return permitted & EXCHANGE != 0 and rules.exchange(packed[0], move, 0) < 0
+
+
+@pytest.mark.parametrize(("checks", "pruned"), [("1+3", False), ("2+3", False), ("3+3", True)])
+def test_one_of_the_last_checks_is_worth_a_queen(checks, pruned):
+    position = f"rnbqkbnr/pppp1ppp/8/4p3/4P3/5Q2/PPPP1PPP/RNB1KBNR w KQkq - {checks} 0 3"
+    state = make_game("chess+three-check").parse(position)
+    move = state.move_codes(safe=False)[state.moves.index("f3f7")]
+    assert _may_be_pruned(state.packed, move) == pruned

@@ -120,6 +120,7 @@ def test_its_states_travel_as_pickles_and_draw_themselves():
         ("GAME = ", "", ["show"], "exactly one Definition"),
         ("state.clock = 0", "state.clocks = 0", ["show"], "`play` cannot be compiled"),
         ('("facts", "pawns")', '("pawns",)', ["show"], "plane_names"),
+        ("return 0, state.pawns[side]", "return 0, 0, 0", ["show"], "must return 2 bitboards"),
         ("", "", ["solve", "PvP"], "cannot be solved"),
     ],
 )

@@ -71,6 +71,7 @@ def test_an_interrupted_run_ends_with_the_same_values(pool, tmp_path):
         ("alphabeta", ("--tune", "lmr_bas"), "Did you mean 'lmr_base'"),
         ("mcts", ("--tune", "c=1,2"), "NAME=START,LOW,HIGH"),
         ("mcts", ("--tune", "c=3,0,2"), "the start of c"),
+        ("mcts", ("--tune", "sims=1,1,1" + "0" * 400), "limits within"),
         ("mcts", ("--tune", "k=1,0,2"), "unknown mcts setting"),
         ("mcts", ("--tune", "c=1,-1,2"), "c must be from"),
         ("alphabeta", ("--games", 3), "even"),

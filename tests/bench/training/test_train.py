@@ -1,6 +1,8 @@
 """`rexlab train`, from end to end."""
 
 import json
+import shutil
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -67,6 +69,18 @@ def test_minutes_end_a_run_and_its_curve_is_printed(capsys, tmp_path):
     assert read_network(tmp_path / "j.nnue.training" / "generation-001.nnue").linear is None
 
 
+def test_a_run_resumes_from_the_start_that_it_kept(pool, tmp_path):
+    start = Path(shutil.copy(bench.make_game("chess").evaluation.network_file, tmp_path))
+
+    def train(generations):
+        training = bench.Training("chess", 60, str(start), 20, generations, first_games=4)
+        return bench.train(training, tmp_path / "c.nnue", pool)
+
+    train(1)
+    start.unlink()
+    assert train(2).generations == 2
+
+
 def test_a_damaged_shard_is_named(pool, tmp_path):
     def train(generations):
         training = bench.Training("chess", 60, "tuned", 20, generations, first_games=4)
@@ -85,6 +99,7 @@ def test_bad_settings_are_refused_and_touch_nothing(refused, tmp_path):
     assert "exists" in refused("train", "chess", "--out", mine)
     assert "not a rexlab network" in refused("train", "chess", "--start", mine, "--out", out)
     assert "features" in refused("train", "chess", "--start", "jurassic", "--out", out)
+    assert "add .nnue" in refused("train", "chess", "--out", "chess")
     assert "--minutes" in refused("train", "chess", "--minutes", "nan", "--out", out)
     assert "folder" in refused("train", "chess", "--out", tmp_path / "absent" / "c.nnue")
     assert list(tmp_path.iterdir()) == [mine] and mine.read_bytes() == b"hours of work"
