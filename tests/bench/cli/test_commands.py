@@ -163,7 +163,7 @@ def test_json_has_null_for_what_is_not_a_number(capsys):
         ("perft --save chess 1", "--safe"),
         ("draft --holder strong", "Did you mean 'strongest'"),
         ("draft --caller min", "Did you mean 'mine'"),
-        ("tournament chess random random", "name"),
+        ("tournament chess random:name=a greedy:name=a", "name"),
         ("tournament chess random:name=a greedy:name=a", "'a'"),
         ("shoe chess", "'show'"),
         ("show chess --move e2e4", "--moves"),

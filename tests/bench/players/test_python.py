@@ -11,8 +11,7 @@ EXAMPLE = Path(__file__).parents[3] / "examples" / "my_bot.py"
 # In each game it commits the next fault of a list, and when none is left it plays on.
 FAULTY = """
 import os, pathlib, subprocess, sys, time
-from search import RESIGN
-from search import Choice
+from search import RESIGN, Choice
 
 class Faulty:
     def __init__(self, faults, loading=0):

@@ -15,10 +15,10 @@ def test_only_a_position_that_turns_on_the_leap_becomes_an_example():
     game = make_game("eeex")
     lab = SimpleNamespace(nodes=50, compute=lambda _, work, items: [work(game, i) for i in items])
     probes = {
-        position: leap.probe("chess", 200, game, position) for position in (LEAP, NO_KEYBOARD)
+        position: leap.probe("eval=chess", 200, game, position) for position in (LEAP, NO_KEYBOARD)
     }
     assert probes[NO_KEYBOARD].best == probes[NO_KEYBOARD].chess_best
-    [example] = leap._examples(game, "chess", lab, probes)
+    [example] = leap._examples(game, "eval=chess", lab, probes)
     assert example.title.startswith("White plays h3–a5, where chess plays")
     assert "h3–a5 (the leap)" in example.note
     assert board_svg(example.state, example.moves) != board_svg(example.state)
