@@ -11,6 +11,7 @@ from contextlib import contextmanager, suppress
 from time import monotonic
 from typing import TYPE_CHECKING
 
+from bench.formats.variants import VARIANTS
 from bench.games import CONTROL
 from bench.peers import find_program
 from bench.players.engine import Engine
@@ -183,6 +184,9 @@ class UciBot(OutsideBot):
         ours = self.identity.lower().startswith("rexlab")
         if option and (ours or not option.choices or game.spec in option.choices):
             return [f"setoption name {option.name} value {game.spec}"]
+        usual = next((variant.uci for variant in VARIANTS if variant.spec == game.spec), None)
+        if option and usual in option.choices:
+            return [f"setoption name {option.name} value {usual}"]
         way_out = ": give its own name for the game as option.UCI_Variant=" if option else ""
         raise InputError(f"the engine does not offer {game.spec} as a UCI_Variant{way_out}")
 

@@ -151,3 +151,14 @@ def test_a_bot_outside_a_tournament_finds_a_mate(program):
     finally:
         bot.close()
     assert (found.best, found.win_in) == ("a1a8", 1)
+
+
+def test_an_engine_is_told_a_variant_by_its_usual_name(program):
+    game = make_game("chess+losing")
+    bot = make_bot(f"uci:cmd={program('fairy-stockfish')},depth=2")
+    try:
+        bot.prepare(game)
+        # In chess the queen would not take, since the king takes back.
+        assert bot.think(game.parse("8/8/2k5/3p4/8/8/3Q4/7K w - - 0 1")).move == "d2d5"
+    finally:
+        bot.close()
