@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from functools import cache
 from importlib import import_module
 from typing import TYPE_CHECKING
@@ -19,16 +20,40 @@ GAMES: dict[str, Definition | str] = {
     game.name: game for game in (CHESS, EEEX, EEEX_FIXED, JURASSIC)
 }
 CONTROL = CHESS.name
+_GAME_FILE = re.compile(r"\s*([^=]*?\.toml)\s*([:+].*)?", re.IGNORECASE | re.DOTALL)
+
+
+def make_game(spec: str) -> Game:
+    """The game for a name or a file, then options after `:`, then mutators after `+`.
+
+    A game file is read each time. The game's own `spec` holds its rules, and does not name it.
+    """
+    if not (named := _GAME_FILE.fullmatch(spec)):
+        return _make(spec)
+    from bench.formats.game_file import read_game_file
+    from search.pieces.options import by_full_key
+
+    path, (_, options, mutators) = named[1], _parts(named[2] or "")
+    base, values = read_game_file(path)
+    try:
+        values |= by_full_key(options.items())
+        return _make(_definition(base).game(values, mutators).spec)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
 
 
 @cache
-def make_game(spec: str) -> Game:
-    """The game for a name or a Python file, then options after `:`, then mutators after `+`."""
+def _make(spec: str) -> Game:
+    name, options, mutators = _parts(spec)
+    return _definition(name).game(options, mutators)
+
+
+def _parts(spec: str) -> tuple[str, dict[str, str], tuple[str, ...]]:
     head, *mutators = (part.strip() for part in spec.split("+"))
     name, _, options = (part.strip() for part in head.partition(":"))
     if not all(mutators):
         raise InputError(f"game {quoted(spec)} has a '+' with no mutator after it")
-    return _definition(name).game(split_settings(options), tuple(mutators))
+    return name, split_settings(options, may_be_empty=True), tuple(mutators)
 
 
 def _definition(name: str) -> Definition:

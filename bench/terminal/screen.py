@@ -12,7 +12,7 @@ from rich.console import Console
 from rich.text import Text
 
 from bench.terminal.printable import printable
-from search.game.board import SIDE_NAMES
+from search.game.board import SIDE_NAMES, Size
 
 if TYPE_CHECKING:
     from search.display.presenter import Scene
@@ -63,14 +63,14 @@ class Screen:
             self.say(f"Answer with one of: {', '.join(answers)}.")
 
     def board(
-        self, scene: Scene, labels: Sequence[str], touched: Sequence[int], flip: bool
+        self, scene: Scene, size: Size, labels: Sequence[str], touched: Sequence[int], flip: bool
     ) -> None:
         """An empty square shows its label, in a game whose moves are written with labels."""
         step, plain = -1 if flip else 1, self.console.no_color or not self.console.color_system
         lines = [Text()]
-        for rank in range(8)[::-step]:
+        for rank in range(size.ranks)[::-step]:
             lines.append(Text(f" {rank + 1} "))
-            for square in range(8 * rank, 8 * rank + 8)[::step]:
+            for square in range(8 * rank, 8 * rank + size.files)[::step]:
                 colour = TOUCHED if square in touched else SQUARES[(square + rank) % 2]
                 ground = f"#3a3a3a on {colour}"
                 if piece := scene.pieces.get(square):
@@ -83,7 +83,8 @@ class Screen:
                     middle = f"{labels[square] if labels else '.' * plain:^3}", ground
                 lines[-1] += Text.assemble((" ", ground), middle, (" ", ground))
             lines[-1].append(f" {rank + 1}")
-        lines.append(Text("   " + "".join(f"{file:^5}" for file in "abcdefgh"[::step])))
+        files = "abcdefgh"[: size.files][::step]
+        lines.append(Text("   " + "".join(f"{file:^5}" for file in files)))
         self.console.print(Text("\n").join(lines), soft_wrap=True)
         for side, name in enumerate(SIDE_NAMES):
             if held := [piece.letter for piece in scene.held if piece.side == side]:

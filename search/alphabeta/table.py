@@ -18,7 +18,7 @@ from search.kernel.memory import allocate
 LOWER, UPPER, EXACT = 1, 2, 3
 
 # An entry's bits, from the lowest: the move, and then these. The score keeps its sign.
-_DEPTH_SHIFT, _BOUND_SHIFT, _AGE_SHIFT, _SCORE_SHIFT = MOVE_BITS, 32, 40, 48
+_DEPTH_SHIFT, _BOUND_SHIFT, _AGE_SHIFT, _SCORE_SHIFT = MOVE_BITS, MOVE_BITS + 8, 40, 48
 _MOVE, _BYTE = (1 << MOVE_BITS) - 1, 255
 
 _SLOT_WORDS, _BUCKET_WORDS = 2, 4

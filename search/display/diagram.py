@@ -24,8 +24,8 @@ PIXELS_PER_UNIT = 0.45
 def diagram(state: State, arrows: Iterable[str | tuple[str, str]] = ()) -> str:
     """Each arrow is a move, or a move and its colour. Every second one is dashed."""
     presenter = presenter_of(state.game)
-    scene = presenter.scene(state)
-    parts = [ink.squares(), ink.coordinates()]
+    scene, size = presenter.scene(state), state.game.size
+    parts, across = [ink.squares(size), ink.coordinates(size=size)], ink.SQUARE * size.files
     for square, label in enumerate(presenter.square_labels):
         parts.append(_at(*ink.corner(square), ink.square_label(label)))
     for square, piece in scene.pieces.items():
@@ -34,22 +34,22 @@ def diagram(state: State, arrows: Iterable[str | tuple[str, str]] = ()) -> str:
         usual = ARROW_COLOURS[number % len(ARROW_COLOURS)]
         move, colour = (item, usual) if isinstance(item, str) else item
         parts.append(ink.arrow(presenter.path(state, move), colour, dashed=number % 2 == 1))
-    top, bottom = -MARGIN // 2, 800 + MARGIN
+    edge = 800 - ink.SQUARE * size.ranks
+    top, bottom = edge - MARGIN // 2, 800 + MARGIN
     for side in {piece.side for piece in scene.held}:
         hand = [_figure(presenter, piece, "hand") for piece in scene.held if piece.side == side]
         row = "".join(_at(ink.SQUARE * place, 0, figure) for place, figure in enumerate(hand))
-        parts.append(
-            _at(0, -HAND_HEIGHT if side else bottom, f'<g transform="scale(.75)">{row}</g>')
-        )
+        level = edge - HAND_HEIGHT if side else bottom
+        parts.append(_at(0, level, f'<g transform="scale(.75)">{row}</g>'))
         top, bottom = (top - HAND_HEIGHT, bottom) if side else (top, bottom + HAND_HEIGHT)
     status = str(state.outcome or f"{SIDE_NAMES[state.side]} to move")
     for line in (status, *scene.notes):
         bottom += LINE_HEIGHT
         parts.append(
-            f'<text x="400" y="{bottom}" font-size="27" fill="{ink.COORDINATES}" {ink.FONT}>'
-            f"{escape(line)}</text>"
+            f'<text x="{across // 2}" y="{bottom}" font-size="27" fill="{ink.COORDINATES}" '
+            f"{ink.FONT}>{escape(line)}</text>"
         )
-    width, height = 800 + MARGIN * 3 // 2, bottom - top + MARGIN // 2
+    width, height = across + MARGIN * 3 // 2, bottom - top + MARGIN // 2
     frame = f'x="{-MARGIN}" y="{top}" width="{width}" height="{height}"'
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="{-MARGIN} {top} {width} {height}" '

@@ -8,6 +8,8 @@ from collections.abc import Sequence
 from html import escape
 from typing import NamedTuple
 
+from search.game.board import FULL, Size
+
 SQUARE = 100
 FONT = 'font-family="system-ui,Arial,sans-serif" font-weight="700" text-anchor="middle"'
 OUTLINE = "#15181d"
@@ -54,21 +56,20 @@ def corner(square: int) -> tuple[int, int]:
     return square % 8 * SQUARE, (7 - square // 8) * SQUARE
 
 
-def squares() -> str:
-    dark = (corner(square) for square in range(64) if (square + square // 8) % 2 == 0)
+def squares(size: Size = FULL) -> str:
+    """A smaller board fills the bottom left of the 800 units."""
+    dark = (corner(square) for square in size.squares if (square + square // 8) % 2 == 0)
     path = "".join(f"M{x} {y}h100v100h-100z" for x, y in dark)
-    return f'<path d="M0 0h800v800H0z" fill="{LIGHT}"/><path d="{path}" fill="{DARK}"/>'
+    whole = f"M0 800h{SQUARE * size.files}v{-SQUARE * size.ranks}H0z"
+    return f'<path d="{whole}" fill="{LIGHT}"/><path d="{path}" fill="{DARK}"/>'
 
 
-def coordinates(flipped: bool = False) -> str:
+def coordinates(flipped: bool = False, size: Size = FULL) -> str:
     """Files below the board and ranks to its left, in a margin of 30 units."""
     step = -1 if flipped else 1
-    files = (
-        f'<text x="{100 * i + 50}" y="824">{f}</text>' for i, f in enumerate("abcdefgh"[::step])
-    )
-    ranks = (
-        f'<text x="-16" y="{100 * i + 58}">{r}</text>' for i, r in enumerate("87654321"[::step])
-    )
+    letters, digits = "abcdefgh"[: size.files][::step], "12345678"[: size.ranks][::step]
+    files = (f'<text x="{100 * i + 50}" y="824">{f}</text>' for i, f in enumerate(letters))
+    ranks = (f'<text x="-16" y="{758 - 100 * i}">{r}</text>' for i, r in enumerate(digits))
     return f'<g font-size="22" fill="#6b7580" {FONT}>{"".join((*files, *ranks))}</g>'
 
 

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from search.encoding.coder import COMMON_LEVELS, number_moves, observe_all
+from search.encoding.coder import COMMON_LEVELS, MAX_ACTIONS, number_moves, observe_all
 from search.encoding.positions import Positions
 from search.game.base import Game
 from search.game.codes import IDENTITY
@@ -45,6 +45,10 @@ class Encoding:
         self.game, self.planes, self.boards = game, (*boards, *levels), len(boards)
         self.highest = np.array([1] * len(boards) + [*levels.values()], np.uint8)[:, None, None]
         self.move_planes, self.actions = move_planes, 64 * move_planes + other_actions
+        if self.actions > MAX_ACTIONS:
+            raise InputError(
+                f"{game.spec} would have {self.actions:,} actions, and the limit is {MAX_ACTIONS:,}"
+            )
         self._coder = np.zeros(1, coder)
         self._coder[["boards", "planes", "actions"]] = self.boards, len(self.planes), self.actions
 

@@ -25,8 +25,8 @@ from search.kernel.bits import flip
 from search.kernel.memory import stack_array
 
 MAX_PLANES = 128
-# More than an encoded position has. The widest is Jurassic's, with two Utahraptors.
-MAX_LEGAL = 1600
+MAX_LEGAL = 3400  # more than any position has: see MAX_MOVES
+MAX_ACTIONS = 2**15  # an action is an int16
 COMMON_LEVELS = {"Black to move": 1, "repetitions": 2, "clock": 100}
 
 _planes = stack_array(types.int64, MAX_PLANES)
@@ -42,8 +42,11 @@ def action_of(coder: Record, state: Record, move: int) -> int:
     """The action of a legal move. No other move of the position has it."""
 
 
-def coder_type(source: Path, describes: Callable[..., Any], numbers: Callable[..., Any]) -> Any:
-    fields = [("boards", "i8"), ("planes", "i8"), ("actions", "i8")]
+def coder_type(
+    source: Path, describes: Callable[..., Any], numbers: Callable[..., Any], *own: Any
+) -> Any:
+    """`own` are more numpy fields, which the game's `Encoding` fills in."""
+    fields = [("boards", "i8"), ("planes", "i8"), ("actions", "i8"), *own]
     return register("coder", fields, [source], {describe: describes, action_of: numbers})
 
 

@@ -12,6 +12,7 @@ from search.compiler.jit import Array, Record, inline
 from search.evaluation.scale import faded
 from search.evaluation.terms import Terms
 from search.game import rules
+from search.game.board import FULL, Size
 from search.game.codes import FULL_PHASE
 from search.kernel.bits import wide
 
@@ -26,14 +27,21 @@ def expected_moves(rays: Iterable[Sequence[int]]) -> float:
     return sum(open_**index * (1 - CROWDING / 2) for ray in rays for index in range(len(ray)))
 
 
-def weights_from_moves(terms: Terms, moves: np.ndarray) -> np.ndarray:
+def weights_from_moves(terms: Terms, moves: np.ndarray, size: Size = FULL) -> np.ndarray:
     """Weights from the expected moves of each kind on each square, and from nothing else.
 
     The game has the tables `material` (kind) and `squares` (kind, rank, file from the edge).
     """
     weights = np.zeros((terms.size, 2), np.int32)
     mean = np.nanmean(moves, axis=1)
-    board = np.nan_to_num(moves - mean[:, None]).reshape(-1, 8, 8)
+    board, squares = np.zeros_like(moves), list(size.squares)
+    board[:, np.take(size.spread(), squares)] = np.nan_to_num(moves - mean[:, None])[:, squares]
+    board = board.reshape(-1, 8, 8)
+    # The middle rank or file of an odd board is seen on either side of the gap.
+    if size.ranks % 2:
+        board[:, 7 - size.ranks // 2] = board[:, size.ranks // 2]
+    if size.files % 2:
+        board[..., 7 - size.files // 2] = board[..., size.files // 2]
     folded = (board[..., :4] + board[..., :3:-1]) / 2
     terms.table(weights, "material")[:] = np.rint(SCORE_PER_MOVE * mean)[..., None]
     terms.table(weights, "squares")[:] = np.rint(SCORE_PER_EXTRA_MOVE * folded)[..., None]

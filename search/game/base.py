@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from search.evaluation.description import Evaluation, plain_evaluation
-from search.game.board import SQUARE_NAMES, SQUARES, diagram
+from search.game.board import FULL, SQUARE_NAMES, SQUARES, Size, diagram
 from search.game.codes import REASONS, TARGET_SHIFT
 from search.game.registry import remake
 from search.game.state import State
@@ -65,6 +65,7 @@ class Game(ABC):
     """Whether no position can come again once the no-progress count has been reset."""
     files: tuple[str, ...] = ()
     """The user's own files that the spec names."""
+    size: Size = FULL
 
     @cached_property
     def dtype(self) -> np.dtype:
@@ -84,6 +85,11 @@ class Game(ABC):
     def name(self) -> str:
         """The family, or for a game in a user's file the name in its definition."""
         return self.family
+
+    @property
+    def title(self) -> str:
+        """What people call it. A game file gives this."""
+        return self.spec
 
     def declared_as(
         self, name: str, file: str | None, options: Mapping[str, str], mutators: tuple[str, ...]
@@ -180,7 +186,8 @@ class Game(ABC):
 
         def board(packed: Packed) -> str:
             pieces = self.pieces(packed).items()
-            return diagram({s: p.letter.lower() if p.side else p.letter for s, p in pieces})
+            letters = {s: p.letter.lower() if p.side else p.letter for s, p in pieces}
+            return diagram(letters, self.size)
 
         return {"board": board}
 

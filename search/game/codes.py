@@ -1,20 +1,22 @@
 """The integers that every game's kernels share: moves, endings and permissions."""
 
 # A move is one int32. Bits 0-5 are the square left and bits 6-11 the square reached. Bits 12-19
-# are the game's own. These twenty identify the move within a position, and are never all zero.
-# Bits 20-22 are the kind of piece that moves, and bit 23 is a flag of the game's own.
+# are the game's own, and so are bits 24 and 25. These identify the move within a position, and are
+# never all zero. Bits 20-22 are the kind of piece that moves, and bit 23 is a flag of the game's
+# own. A game with over eight kinds uses it as the kind's fourth bit.
 TARGET_SHIFT = 6
 DETAIL_SHIFT = 12
 PIECE_SHIFT = 20
-IDENTITY = (1 << PIECE_SHIFT) - 1
-MOVE_BITS = 24
+FLAG = 1 << 23
+EXTRA_SHIFT = 24
+IDENTITY = (1 << PIECE_SHIFT) - 1 | 3 << EXTRA_SHIFT
+MOVE_BITS = 26
 NO_MOVE = 0
 MAX_PLANES = 16  # of one side
 MAX_PLY = 128  # the longest line that alpha-beta searches
 
-# More than any readable position has. The widest is Jurassic's: six Utahraptors, each with four
-# steps and at most 12 squares to end on times 64 sets of victims. The rest is room for `emit`
-# to write past the end of a list.
+# More than any readable position has. The widest is Jurassic's with eight pieces that chain: see
+# jurassic/kernels/chains.py. The rest is room for `emit` to write past the end of a list.
 MAX_MOVES = 4700
 
 # An ending is a verdict for the side to move, plus the index of its reason shifted up.

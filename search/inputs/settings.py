@@ -8,12 +8,12 @@ from search.inputs.errors import InputError, quoted, unknown
 Reader = Callable[[str], Any]
 
 
-def split_settings(text: str) -> dict[str, str]:
+def split_settings(text: str, may_be_empty: bool = False) -> dict[str, str]:
     """Split settings into keys and values, both still text."""
     settings: dict[str, str] = {}
     for item in filter(str.strip, text.split(",")):
         key, equals, value = (part.strip() for part in item.partition("="))
-        if not (key and equals and value):
+        if not (key and equals and (value or may_be_empty)):
             raise InputError(f"setting {quoted(item)} is not of the form key=value")
         if key in settings:
             raise InputError(f"setting {quoted(key)} is given twice")

@@ -104,3 +104,9 @@ def detail(move: int) -> int:
 @inline
 def mover(move: int) -> int:
     return move >> PIECE_SHIFT & 7
+
+
+@inline
+def wide_mover(move: int) -> int:
+    """The kind that moves, in a game that may have over eight."""
+    return move >> PIECE_SHIFT & 15

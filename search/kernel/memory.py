@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 from llvmlite import ir
-from numba import types
+from numba import from_dtype, types
 from numba.extending import intrinsic
 
 from search.compiler import llvm
-from search.compiler.jit import Array
+from search.compiler.jit import Array, Record
 from search.inputs.errors import InputError
 
 CACHE_LINE = 64  # bytes
@@ -47,6 +47,19 @@ def clone(typing: Any, source: Any) -> Any:
         return builder.bitcast(space, args[0].type)
 
     return source(source), emit
+
+
+def record_at(dtype: np.dtype) -> Callable[[int], Record]:
+    """A function that gives compiled code the record at an address, which must stay alive."""
+    record_type = from_dtype(dtype)
+
+    def emit(context: Any, builder: Any, call: Any, args: Any) -> Any:
+        return builder.inttoptr(args[0], context.get_value_type(record_type))
+
+    def find(typing: Any, address: Any) -> Any:
+        return record_type(types.int64), emit
+
+    return intrinsic(find)
 
 
 def stack_array(item: Any, length: int) -> Callable[[], Array]:

@@ -1,0 +1,52 @@
+"""A game file: TOML that names a base game and what differs from it. It is data, and never runs."""
+
+import tomllib
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+from bench.formats.text import read_lines, require_file
+from search.inputs.errors import InputError, quoted, unknown
+from search.pieces.options import MAX_NAME_LENGTH, by_full_key, escaped
+
+BASES = ("chess", "jurassic")
+MAX_CHARACTERS = 100_000
+_DEEPEST = 3  # pieces.X.moves
+
+
+def read_game_file(name: str) -> tuple[str, dict[str, str]]:
+    """The base, and the file's keys as options. The base judges their names and values."""
+    path, lines, size = require_file(name), list[str](), 0
+    for _, line in read_lines(path):
+        lines.append(line)
+        if (size := size + len(line) + 1) > MAX_CHARACTERS:
+            raise InputError(f"{path}: a game file has at most {MAX_CHARACTERS:,} characters")
+    try:
+        options = by_full_key(_flat(tomllib.loads("\n".join(lines)), ()))
+        if "base" not in options:
+            raise InputError(f'base is missing: begin with base = "{BASES[0]}" or "{BASES[1]}"')
+        if options["base"].lower() not in BASES:
+            raise unknown("base", options["base"], BASES)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{path} is not TOML: {error}") from None
+    return options.pop("base").lower(), {"name": escaped(_title(path))} | options
+
+
+def _flat(table: Mapping[str, Any], above: tuple[str, ...]) -> Iterator[tuple[str, str]]:
+    for name, value in table.items():
+        keys = (*above, name)
+        key, of_pieces = ".".join(keys), keys[0].lower() == "pieces"
+        if of_pieces and len(keys) < _DEEPEST:
+            if not isinstance(value, dict) or (above and not value):
+                raise InputError(f"{quoted(key)} must be a table with keys, such as [pieces.A]")
+            yield from _flat(value, keys)
+        elif isinstance(value, str | int):
+            yield key, escaped(value)
+        else:
+            raise InputError(f"{quoted(key)} must be text, a whole number, true or false")
+
+
+def _title(path: Path) -> str:
+    return "".join(filter(str.isprintable, path.stem)).strip()[:MAX_NAME_LENGTH] or "game"

@@ -1,0 +1,45 @@
+"""Reading a position's bitboard for each kind of piece. The code is unrolled for their number."""
+
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.extending import intrinsic
+
+from search.compiler import llvm
+
+_WORD = ir.IntType(64)
+
+
+def _words(context: Any, builder: Any, array_type: Any, array: Any) -> list[Any]:
+    first = llvm.address(context, builder, array_type, array)
+    return [builder.load(builder.gep(first, [_WORD(n)])) for n in range(array_type.shape[0])]
+
+
+@intrinsic
+def kind_at(typing: Any, kinds: Any, square: Any) -> Any:
+    """Which of the bitboards has a square. It is 0 if none has."""
+
+    def emit(context: Any, builder: Any, call: Any, args: Any) -> Any:
+        words, found = _words(context, builder, kinds, args[0]), _WORD(0)
+        for digit in range((len(words) - 1).bit_length()):
+            having = _WORD(0)
+            for kind, word in enumerate(words):
+                having = builder.or_(having, word) if kind >> digit & 1 else having
+            bit = builder.and_(builder.lshr(having, args[1]), _WORD(1))
+            found = builder.or_(found, builder.shl(bit, _WORD(digit)))
+        return found
+
+    return types.int64(kinds, types.int64), emit
+
+
+@intrinsic
+def each_kind(typing: Any, kinds: Any, squares: Any) -> Any:
+    """A tuple of the bitboards, each cut down to some squares."""
+    result = types.UniTuple(types.int64, kinds.shape[0])
+
+    def emit(context: Any, builder: Any, call: Any, args: Any) -> Any:
+        words = _words(context, builder, kinds, args[0])
+        return context.make_tuple(builder, result, [builder.and_(word, args[1]) for word in words])
+
+    return result(kinds, types.int64), emit

@@ -1,0 +1,1 @@
+"""Pieces as data: Betza's notation, the tables that it becomes, and the options that give it."""

@@ -1,0 +1,80 @@
+"""How kernels read a table of pieces."""
+
+import numpy as np
+
+from search.compiler.jit import Bitboard, Record, inline
+from search.kernel.bits import lowest, rest, shr, wide
+from search.kernel.memory import clone
+from search.pieces.table import FROM, MAX_KINDS, TO
+
+
+@inline
+def first_entry(way: int, side: int, kind: int, square: int) -> int:
+    return ((2 * way + side) * MAX_KINDS + kind) * 64 + square
+
+
+@inline
+def answer(table: Record, entry: Record, occupied: Bitboard) -> tuple[Bitboard, Bitboard]:
+    at = entry.answers + 2 * shr((occupied & entry.mask) * entry.magic, entry.shift)
+    return table.answers[np.uint64(at)], table.answers[np.uint64(at + 1)]
+
+
+@inline
+def _look_up(table: Record, slot: int, occupied: Bitboard) -> tuple[Bitboard, Bitboard]:
+    entry = table.entries[np.uint64(slot)]
+    moves, captures = answer(table, entry, occupied)
+    while entry.next:
+        entry = table.entries[entry.next]
+        more = answer(table, entry, occupied)
+        moves, captures = moves | more[0], captures | more[1]
+    return moves, captures
+
+
+@inline
+def reach(
+    table: Record, side: int, kind: int, square: int, occupied: Bitboard, prey: Bitboard
+) -> Bitboard:
+    """The empty squares that a piece can move to, and the `prey` that it can capture."""
+    moves, captures = _look_up(table, first_entry(FROM, side, kind, square), occupied)
+    return moves & ~occupied | captures & prey
+
+
+@inline
+def attacks(table: Record, side: int, kind: int, square: int, occupied: Bitboard) -> Bitboard:
+    """The squares on which a piece could capture."""
+    return _look_up(table, first_entry(FROM, side, kind, square), occupied)[1]
+
+
+@inline
+def attacked_from(table: Record, side: int, kind: int, square: int, occupied: Bitboard) -> Bitboard:
+    """The squares from which a side's piece of some kind could capture on a square."""
+    return _look_up(table, first_entry(TO, side, kind, square), occupied)[1]
+
+
+@inline
+def of_kinds(state: Record, kinds: int) -> Bitboard:
+    """The pieces of some kinds, which are given as a bit each."""
+    found = 0
+    while kinds:
+        found |= state.kind[np.uint64(lowest(kinds))]
+        kinds = rest(kinds)
+    return found
+
+
+@inline
+def _spread(table: Record, squares: Bitboard) -> Bitboard:
+    squares = squares & table.near_files | (squares & ~table.near_files) << wide(table.file_gap)
+    return squares & table.near_ranks | (squares & ~table.near_ranks) << wide(table.rank_gap)
+
+
+@inline
+def spread_out(table: Record, state: Record, marked: Bitboard) -> tuple[Record, Bitboard]:
+    """A position's `colour` and `kind`, and one more bitboard, as an evaluation sees them."""
+    if table.board == -1:
+        return state, marked
+    seen = clone(state)
+    for side in range(2):
+        seen.colour[side] = _spread(table, state.colour[side])
+    for kind in range(len(state.kind)):
+        seen.kind[kind] = _spread(table, state.kind[kind])
+    return seen, _spread(table, marked)

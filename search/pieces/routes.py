@@ -1,0 +1,102 @@
+"""Where a piece can go on a board, and what must stand between for it to get there."""
+
+from collections.abc import Iterator
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from search.evaluation.linear import CROWDING
+from search.game.board import Size
+from search.pieces.betza import GRASSHOPS, HOPS, LAME, Leg, Moves, Step
+
+CLEAR, ANY_ONE = 0, -1
+
+
+class Route(NamedTuple):
+    """One way between a square and `end`. `path` is the squares between, as unsigned bits."""
+
+    end: int
+    path: int
+    hurdle: int
+    """What must stand on the path: nothing, ANY_ONE piece, or a piece on just these squares."""
+    moves: bool
+    captures: bool
+
+    def is_open(self, occupied: int) -> bool:
+        met = occupied & self.path
+        return met.bit_count() == 1 if self.hurdle == ANY_ONE else met == self.hurdle
+
+    @property
+    def chance(self) -> float:
+        """How often it is open on a typical board."""
+        length = self.path.bit_count()
+        if self.hurdle == CLEAR:
+            return (1 - CROWDING) ** length
+        return CROWDING * (1 - CROWDING) ** (length - 1) * (length if self.hurdle == ANY_ONE else 1)
+
+
+Routes = tuple[frozenset[Route], ...]
+"""For each of the 64 squares."""
+
+
+def routes_from(moves: Moves, size: Size, side: int = 0) -> Routes:
+    return _routes_from(frozenset(map(Leg.turned, moves)) if side else moves, size)
+
+
+@cache
+def routes_to(routes: Routes) -> Routes:
+    """The same routes by the square that they reach. `end` is then where each begins."""
+    arriving: list[list[Route]] = [[] for _ in range(64)]
+    for start, leaving in enumerate(routes):
+        for route in leaving:
+            arriving[route.end].append(Route(start, *route[1:]))
+    return tuple(map(frozenset, arriving))
+
+
+@cache
+def expected_moves(moves: Moves, size: Size) -> np.ndarray:
+    """The moves that a piece can expect on each square of a typical board. NaN off the board."""
+    expected = np.full(64, np.nan)
+    for square in size.squares:
+        likeliest: dict[tuple[int, bool], float] = {}
+        for route in sorted(routes_from(moves, size)[square], key=lambda route: route.chance):
+            if route.moves:
+                likeliest[route.end, False] = route.chance * (1 - CROWDING)
+            if route.captures:
+                likeliest[route.end, True] = route.chance * CROWDING / 2
+        expected[square] = sum(likeliest.values())
+    return expected
+
+
+@cache
+def _routes_from(moves: Moves, size: Size) -> Routes:
+    return tuple(
+        frozenset(route for leg in moves for route in _along(leg, square, size))
+        if square in size.squares
+        else frozenset()
+        for square in range(64)
+    )
+
+
+def _along(leg: Leg, start: int, size: Size) -> Iterator[Route]:
+    (files, ranks), path, last = leg.step, 0, 0
+    for count in range(1, leg.range + 1):
+        file, rank = start % 8 + count * files, start // 8 + count * ranks
+        if not (0 <= file < size.files and 0 <= rank < size.ranks):
+            return
+        if leg.manner == LAME:
+            path = sum(1 << start + offset for offset in _passed(leg.step))
+        hurdle = {HOPS: ANY_ONE, GRASSHOPS: last}.get(leg.manner, CLEAR)
+        if last or leg.manner not in (HOPS, GRASSHOPS):
+            yield Route(8 * rank + file, path, hurdle, leg.moves, leg.captures)
+        last = 1 << 8 * rank + file
+        path |= last
+
+
+def _passed(step: Step) -> Iterator[int]:
+    """The offsets that a lame leap passes: straight ahead first, and then diagonally."""
+    length = max(map(abs, step))
+    for left in range(length - 1, 0, -1):
+        files, ranks = (part - max(-left, min(left, part)) for part in step)
+        yield files + 8 * ranks
