@@ -7,8 +7,11 @@ from search.encoding.base import Encoding
 MAX_COUNTER = 255
 
 
-def make(game: ChessFamily) -> Encoding:
+def counter_levels(game: ChessFamily) -> dict[str, int]:
     # A user's mutator may count up as well as down.
     highest = MAX_COUNTER if game.files else max(game._rules.counter, 1)
-    levels = {"claim": 1, "own counter": highest, "opposing counter": highest}
-    return Encoding(game, CODER, BOARDS, levels, MOVE_PLANES)
+    return {"own counter": highest, "opposing counter": highest}
+
+
+def make(game: ChessFamily) -> Encoding:
+    return Encoding(game, CODER, BOARDS, {"claim": 1, **counter_levels(game)}, MOVE_PLANES)

@@ -22,7 +22,7 @@ from eeex.notation.validation import attacks_king, validate
 from eeex.record import CHESS, DIALECTS, MOOK, ORANGE, REASONS, ROOK
 from eeex.values import moves_by_square
 from search.evaluation import Evaluation, weights_from_moves
-from search.game.base import Game, Packed, Piece
+from search.game.base import Comparable, Game, Packed, Piece
 from search.game.board import diagram
 from search.game.codes import IDENTITY
 from search.game.state import State
@@ -44,7 +44,7 @@ def make(name: str, options: Mapping[str, str], mutators: tuple[str, ...]) -> Ga
 class ChessFamily(Game):
     """What the three games share: all but their notation."""
 
-    comparable = COMPARABLE
+    comparable: Comparable | None = COMPARABLE
 
     def __init__(self, name: str, mutators: tuple[str, ...]) -> None:
         found = [find_mutator(text) for text in mutators]
@@ -55,7 +55,7 @@ class ChessFamily(Game):
         self._dialect = DIALECTS[name]
         self.family = name
         self.spec = "+".join((name, *self._texts))
-        self.files = tuple(map(str, files))
+        self._paths, self.files = files, tuple(map(str, files))
         self.rules = rules_under(self._mutators, files)
         self.reasons = (*REASONS, *(mutator.name for mutator in self._mutators))
         # A hook may bring back what was captured.
@@ -95,6 +95,14 @@ class ChessFamily(Game):
 
         return not has_insufficient_material(unpack(packed), self._texts, side)
 
+    def _has_passant(self, packed: Packed) -> bool:
+        """Whether a capture en passant is legal: only then does its square change the key."""
+        if not packed["orange"][0]:
+            return False
+        without = packed.copy()
+        without["orange"] = 0
+        return State.of(self, packed).key != State.of(self, without).key
+
     def _pack(self, setup: Setup, trusted: bool) -> Packed:
         if not trusted:
             validate(setup, self._dialect, self._rules)
@@ -122,14 +130,6 @@ class Chess(ChessFamily):
 
     def write_position(self, packed: Packed) -> str:
         return fen.write_fen(unpack(packed), bool(self._rules.counter), self._has_passant(packed))
-
-    def _has_passant(self, packed: Packed) -> bool:
-        """Whether a capture en passant is legal: only then does its square change the key."""
-        if not packed["orange"][0]:
-            return False
-        without = packed.copy()
-        without["orange"] = 0
-        return State.of(self, packed).key != State.of(self, without).key
 
     def read_move(self, packed: Packed, text: str) -> int:
         return _read_uci(text)

@@ -27,11 +27,15 @@ def board_type(mutators: Sequence[str]) -> type[chess.Board] | None:
     return _BOARDS.get(tuple(mutators))
 
 
+def bare_king_can_win(mutators: Sequence[str]) -> bool:
+    return not set(mutators) <= MUTATORS.keys() - _BARE_KING_CAN_WIN
+
+
 def has_insufficient_material(setup: Setup, mutators: Sequence[str], side: int) -> bool:
     """True only if no series of chess moves lets the side win. A user's mutator may allow any."""
     if board := board_type([name for name in mutators if name not in _KEEP_THE_GOAL]):
         position = board(fen.write_fen(setup, counted=False, passant=False))
         return position.has_insufficient_material(side == 0)
-    if not set(mutators) <= MUTATORS.keys() - _BARE_KING_CAN_WIN:
+    if bare_king_can_win(mutators):
         return False
     return all(kind == KING for owner, kind in setup.board.values() if owner == side)

@@ -4,7 +4,9 @@ The 72 cells are 64 squares and eight Fires, so bitboards serve. Which of the th
 played is a field, `dialect`, so that they are compiled once between them.
 """
 
-from search.game.codes import DETAIL_SHIFT, HOUSE_DRAWS, MOVE_BITS
+from typing import Any
+
+from search.game.codes import DETAIL_SHIFT, FLAG, HOUSE_DRAWS
 
 CHESS, PUBLISHED, FIXED = range(3)
 DIALECTS = {"chess": CHESS, "eeex": PUBLISHED, "eeex-fixed": FIXED}
@@ -15,12 +17,17 @@ WHITE, BLACK = range(2)
 PAWN, KNIGHT, BISHOP, ROOK, QUEEN, KING = range(6)
 # The kinds that only EEEX has. A PLASTIC is also in the KNIGHT bitboard. A MOOK and an ANALOG are
 # also in the ROOK bitboard. An ORANGE and a WATER are in no colour's bitboard: rides pass them.
-PLASTIC, MOOK, ANALOG, ORANGE, WATER = range(6, 11)
-NOTHING = 11
+PLASTIC, MOOK = 6, 7
+ANALOG, ORANGE, WATER, NOTHING = range(12, 16)
+# A game file has none of those. The kinds that it adds are 6 to 11, each with its own bitboard.
+USUAL_KINDS = 6
 
-FIELDS = [
-    ("colour", "i8", (2,)),
-    ("kind", "i8", (6,)),
+
+def fields(kinds: int = USUAL_KINDS) -> list[Any]:
+    return [("colour", "i8", (2,)), ("kind", "i8", (kinds,)), *_MARKS]
+
+
+_MARKS = [
     ("plastic", "i8"),
     ("rights", "i8"),  # the Mooks, or the rooks that may castle
     ("orange", "i8"),  # in chess, the en passant square
@@ -33,7 +40,7 @@ FIELDS = [
 
 # A move's own bits are the kind promoted to, or PASS. Its flag says that it makes the claim.
 PASS = 1 << DETAIL_SHIFT + 7
-CLAIMS = 1 << MOVE_BITS - 1
+CLAIMS = FLAG
 
 # Each mutator's name follows these, as the reason for a win by its rule.
 REASONS = (*HOUSE_DRAWS, "royal piece captured", "tie", "checkmate", "stalemate", "no move")

@@ -11,7 +11,6 @@ from eeex.record import (
     ANALOG,
     BISHOP,
     CHESS,
-    FIELDS,
     KING,
     KNIGHT,
     MOOK,
@@ -20,6 +19,7 @@ from eeex.record import (
     PUBLISHED,
     QUEEN,
     ROOK,
+    fields,
 )
 from search.game.base import Packed
 from search.inputs.errors import InputError
@@ -50,7 +50,7 @@ class ChessEndings(Endings):
         self.letters = {
             notation.LETTERS[kind]: 1 + (kind if kind == PLASTIC else moves_like(kind))
             for kind in _ORDER
-            if kind < len(notation.LETTERS)
+            if not chess or kind <= KING
         }
         self.example = "KQvKR" if chess else "RLvRC"
         self.empty = pack(Setup({}, 0), game.dtype, game._dialect)
@@ -64,7 +64,7 @@ class ChessEndings(Endings):
         # A material draw has changed the values of the mutators that have one.
         if not game.files and "dead" not in hooks:
             name = "+".join(["eeex", *(mutator.name for mutator in mutators)])
-            self.released = Released(name, FIELDS, "e733e6e0ce53bf14", "35cf731fa3b5b4fd")
+            self.released = Released(name, fields(), "e733e6e0ce53bf14", "35cf731fa3b5b4fd")
 
     def check(self, army: list[int]) -> None:
         if self._royal and army.count(KING + 1) != 1:

@@ -29,9 +29,9 @@ def _presenter(game: Jurassic) -> Presenter:
 
 
 def _encoding(game: Jurassic) -> Encoding:
-    from jurassic.encoding import make
+    from jurassic.encoding import JurassicEncoding
 
-    return make(game)
+    return JurassicEncoding(game)
 
 
 def _subject(game: Jurassic) -> Subject:

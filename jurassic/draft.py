@@ -7,10 +7,9 @@ from itertools import combinations
 from random import Random
 from typing import TypeVar
 
-from jurassic.record import ARMY_SIZE, LETTERS, PILE
-from search.inputs.errors import InputError, quoted, unknown
+from jurassic.record import LETTERS, PILE
+from search.inputs.errors import InputError, unknown
 
-EQUAL_ARMY = "PSTUVV"
 MINE, YOURS = "mine", "yours"
 
 
@@ -32,6 +31,11 @@ class Table:
     caller: str
     picks: tuple[Pick, ...]
 
+    @property
+    def room(self) -> int:
+        """How many more pieces the caller's army takes."""
+        return (len(self.pile) + len(self.holder) - len(self.caller)) // 2
+
 
 @dataclass(frozen=True)
 class Deal:
@@ -50,9 +54,12 @@ Caller = Callable[[Table, Random], str]
 
 
 def _strength(letter: str) -> int:
-    from jurassic.geometry import VALUES
+    from jurassic.geometry import move_values
+    from jurassic.variant import Variant
 
-    return int(VALUES[LETTERS.index(letter)])
+    if letter not in LETTERS:
+        raise InputError(f"a holder that goes by strength knows {LETTERS}, and not {letter}")
+    return int(move_values(Variant.published())[LETTERS.index(letter)])
 
 
 HOLDERS: dict[str, Holder] = {
@@ -63,9 +70,7 @@ HOLDERS: dict[str, Holder] = {
 CALLERS: dict[str, Caller] = {
     # Calling "mine" as often as there is room left makes every army equally likely. A fair coin
     # would not: against a holder who goes by strength, it gives the last pieces to one side.
-    "random": lambda table, rng: (
-        MINE if rng.randrange(len(table.pile)) < ARMY_SIZE - len(table.caller) else YOURS
-    ),
+    "random": lambda table, rng: MINE if rng.randrange(len(table.pile)) < table.room else YOURS,
     "mine": lambda table, rng: MINE,
     "yours": lambda table, rng: YOURS,
     "alternate": lambda table, rng: YOURS if len(table.picks) % 2 else MINE,
@@ -83,15 +88,15 @@ def _strategy(role: str, choice: str | _Strategy, known: dict[str, _Strategy]) -
 
 
 def run_draft(
-    holder: str | Holder = "random", caller: str | Caller = "random", seed: int = 0
+    holder: str | Holder = "random", caller: str | Caller = "random", seed: int = 0, pile: str = PILE
 ) -> Deal:
     """Draft with a strategy for each role, by name or as a function, and toss for colours."""
     pick, call = _strategy("holder", holder, HOLDERS), _strategy("caller", caller, CALLERS)
     holder_rng, caller_rng, coin = (Random(f"{seed} {use}") for use in ("pick", "call", "toss"))
-    pile, picks = PILE, list[Pick]()
+    whole, picks = pile, list[Pick]()
     armies = {"holder": "", "caller": ""}
     while pile:
-        short = [role for role, army in armies.items() if len(army) < ARMY_SIZE]
+        short = [role for role, army in armies.items() if 2 * len(army) < len(whole)]
         if len(short) == 1:
             picks.append(Pick(pile[0], None, short[0]))
         else:
@@ -105,26 +110,14 @@ def run_draft(
         pile = pile.replace(picks[-1].piece, "", 1)
         armies[picks[-1].taker] = "".join(sorted(armies[picks[-1].taker] + picks[-1].piece))
     white_role = coin.choice(list(armies))
-    return Deal(armies[white_role], other_army(armies[white_role]), tuple(picks), white_role)
+    return Deal(armies[white_role], other_army(armies[white_role], whole), tuple(picks), white_role)
 
 
-def other_army(army: str) -> str:
+def other_army(army: str, pile: str = PILE) -> str:
     """What is left of the pile."""
-    return "".join((Counter(PILE) - Counter(army)).elements())
+    return "".join((Counter(pile) - Counter(army)).elements())
 
 
-def read_army(text: str) -> str:
-    """White's six, from `equal` or from their letters."""
-    army = EQUAL_ARMY if text.lower() == "equal" else "".join(sorted(text.upper()))
-    if len(army) != ARMY_SIZE or Counter(army) - Counter(PILE):
-        raise ValueError(f"expected equal, or six pieces of the pile {PILE}, not {quoted(text)}")
-    return army
-
-
-def splits() -> dict[str, int]:
+def splits(pile: str = PILE) -> dict[str, int]:
     """Every army that White can have, and in how many of the equally likely deals."""
-    return dict(Counter(map("".join, combinations(PILE, ARMY_SIZE))))
-
-
-def breaks_armour(army: str) -> bool:
-    return "T" not in army and "S" not in army
+    return dict(Counter(map("".join, combinations(pile, len(pile) // 2))))

@@ -1,36 +1,70 @@
-"""Where the dinosaurs go on an empty board, and what that makes them worth."""
+"""A variant's pieces as the table that kernels read, and what their moves make them worth."""
+
+from functools import cache
 
 import numpy as np
 
-from jurassic.record import LETTERS, PTERODACTYL, SPINOSAUR, UTAHRAPTOR, VELOCIRAPTOR
-from search.evaluation.linear import CROWDING, SCORE_PER_MOVE, expected_moves
-from search.game.board import DIAGONAL, ORTHOGONAL, ray
+from jurassic.variant import Variant
+from search.evaluation.linear import CROWDING, SCORE_PER_MOVE
+from search.game.board import ORTHOGONAL, ray
+from search.kernel.bits import bitboard
+from search.pieces.routes import expected_moves, routes_from, routes_to
+from search.pieces.table import new_table, table_type
 
-_KNIGHT = [(f * a, r * b) for f, r in DIAGONAL for a, b in ((1, 2), (2, 1))]
+MOST_ORDERING_VALUE = 1200  # a chain of seven such victims is still under ROYAL_GAIN
+
+TABLE = table_type(
+    [
+        ("homes", "i8", (2,)),  # each side's first rank
+        ("menace", "i8", (2, 64)),  # from where any piece of a side could ever strike a square
+        ("armoured", "i8"),  # these three have a bit for each kind
+        ("breaking", "i8"),
+        ("chaining", "i8"),
+        ("after_wound", "u1", (16,)),
+    ]
+)
+
+JUMPS_FROM = [
+    [path for step in ORTHOGONAL if len(path := ray(square, *step, 2)) == 2] for square in range(64)
+]
+"""For each square of the full board: each square that could be jumped, with its landing."""
 
 
-def rays(kind: int, square: int) -> list[list[int]]:
-    """A Utahraptor's rays are its step, or the square that it jumps and then its landing."""
-    if kind == PTERODACTYL:
-        steps, length = list(DIAGONAL), 2
-    elif kind in (UTAHRAPTOR, VELOCIRAPTOR):
-        steps, length = list(ORTHOGONAL), 2
-    else:
-        steps, length = _KNIGHT if kind == SPINOSAUR else [*ORTHOGONAL, *DIAGONAL], 1
-    return [ray(square, *step, length) for step in steps]
-
-
-def _expected(kind: int, square: int, leap: bool) -> float:
-    paths = rays(kind, square)
-    if kind == UTAHRAPTOR:
-        return sum((1 - CROWDING) * CROWDING**index for path in paths for index in range(len(path)))
-    return expected_moves([[step] for path in paths for step in path] if leap else paths)
-
-
-def moves_by_square(leap: bool) -> np.ndarray:
+@cache
+def moves_by_square(variant: Variant) -> np.ndarray:
     """The moves that each kind can expect on each square."""
-    return np.array([[_expected(k, s, leap) for s in range(64)] for k in range(len(LETTERS))])
+    board = set(variant.size.squares)
+    jumps = np.array([sum(landing in board for _, landing in paths) for paths in JUMPS_FROM])
+    return np.array(
+        [
+            expected_moves(moves, variant.size) + piece.chains * jumps * CROWDING * (1 - CROWDING)
+            for piece, moves in zip(variant.pieces, variant.moves, strict=True)
+        ]
+    )
 
 
-# For ordering moves, which needs only rough values.
-VALUES = np.rint(SCORE_PER_MOVE * moves_by_square(False).mean(axis=1)).astype(np.int64)
+def move_values(variant: Variant) -> np.ndarray:
+    """Each kind's worth by its moves alone."""
+    return np.rint(SCORE_PER_MOVE * np.nanmean(moves_by_square(variant), axis=1))
+
+
+@cache
+def table_of(variant: Variant) -> np.ndarray:
+    size, pieces = variant.size, variant.pieces
+    table = new_table(TABLE, variant.moves, size)
+    # Even half of a gain must be above zero, or the move would count as quiet.
+    table["values"][0, : len(pieces)] = move_values(variant).clip(2, MOST_ORDERING_VALUE)
+    ranks = 0, size.ranks - 1
+    table["homes"] = [bitboard(s for s in size.squares if s // 8 == rank) for rank in ranks]
+    traits = {"armoured": "armour", "breaking": "breaks_armour", "chaining": "chains"}
+    for field, trait in traits.items():
+        table[field] = bitboard(kind for kind, piece in enumerate(pieces) if getattr(piece, trait))
+    table["after_wound"][0, : len(pieces)] = [variant.letters.index(p.armour) for p in pieces]
+    for side in (0, 1):
+        arriving = routes_to(routes_from(frozenset().union(*variant.moves), size, side))
+        table["menace"][0, side] = [
+            bitboard(route.end for route in routes if route.captures)
+            | bitboard(beside for step in ORTHOGONAL for beside in ray(square, *step, 1))
+            for square, routes in enumerate(arriving)
+        ]
+    return table

@@ -7,15 +7,17 @@ from random import Random
 from jurassic import positions, shapes
 from jurassic.draft import MINE, YOURS, Table, other_army, run_draft
 from jurassic.game import Jurassic
-from jurassic.record import LETTERS, NAMES, NOBODY, PILE
+from jurassic.record import NOBODY, TILE
+from jurassic.variant import Variant
 from search.display import ink
 from search.display.presenter import Deed, Dialogue, Presenter, Scene
 from search.game.base import Piece
 from search.game.board import SIDE_NAMES, SQUARES
 from search.game.state import State
 
-TILE = "G"
-_NAMES = dict(zip(LETTERS, NAMES, strict=True)) | {TILE: "general's tile"}
+
+def _name(variant: Variant, letter: str) -> str:
+    return "general's tile" if letter == TILE else variant[letter].name
 
 
 class JurassicPresenter(Presenter):
@@ -25,14 +27,15 @@ class JurassicPresenter(Presenter):
         kind, side = piece.letter[0], piece.side
         if kind == TILE:
             return ink.silhouette(shapes.TILE, side) + ink.badge(kind, side)
-        layers = [shapes.DINOSAURS[kind]]
-        layers += [shapes.WOUND] * (kind == "W")
-        layers += [shapes.GENERAL] * (positions.GENERAL in piece.letter)
-        return "".join(ink.silhouette(shape, side) for shape in layers) + ink.badge(kind, side)
+        star = ink.silhouette(shapes.GENERAL, side) * (positions.GENERAL in piece.letter)
+        if kind not in shapes.DINOSAURS:
+            return ink.token(kind, side) + star
+        wound = ink.silhouette(shapes.WOUND, side) * (kind == "W")
+        return ink.silhouette(shapes.DINOSAURS[kind], side) + wound + star + ink.badge(kind, side)
 
     def scene(self, state: State) -> Scene:
-        setup = positions.unpack(state.packed)
-        held = (Piece(side, kind, _NAMES[kind]) for side in (0, 1) for kind in setup.hands[side])
+        setup, variant = self.game.unpack(state.packed), self.game.variant
+        held = (Piece(side, k, _name(variant, k)) for side in (0, 1) for k in setup.hands[side])
         breakers = () if setup.breaker == NOBODY else (SIDE_NAMES[setup.breaker],)
         notes = tuple(f"{name}'s general breaks armour" for name in breakers)
         return Scene(state.pieces, tuple(held), notes)
@@ -57,32 +60,33 @@ class JurassicPresenter(Presenter):
         return Deed(f"{mover.name} {', '.join(acts) or 'moves'}", tuple(hit))
 
     def deal(self, dialogue: Dialogue, side: int, seed: int) -> State:
-        if self.game._army:
-            return self.game.start(seed)
-        army = _Draft(dialogue).run(seed)
-        white = other_army(army) if side else army
-        return self.game.parse(Jurassic(white).start_position(seed))
+        game, pile = self.game, self.game.variant.pile
+        if game.army is not None or not pile:
+            return game.start(seed)
+        army = _Draft(dialogue, game.variant).run(seed)
+        return game.parse(game.dealt(other_army(army, pile) if side else army))
 
 
 class _Draft:
     """The bot's side of it is random, against which no strategy does better than another."""
 
-    def __init__(self, dialogue: Dialogue) -> None:
-        self.dialogue, self.role, self.told = dialogue, "", 0
+    def __init__(self, dialogue: Dialogue, variant: Variant) -> None:
+        self.dialogue, self.variant, self.role, self.told = dialogue, variant, "", 0
 
     def run(self, seed: int) -> str:
         """The person's army."""
-        pile = ", ".join(f"{k * PILE.count(k)} ({_NAMES[k]})" for k in sorted(set(PILE)))
-        self.dialogue.say(f"The draft. The pile holds {pile}.")
+        pile = self.variant.pile
+        listed = ", ".join(f"{k * pile.count(k)} ({self.variant[k].name})" for k in sorted({*pile}))
+        self.dialogue.say(f"The draft. The pile holds {listed}.")
         self.dialogue.say("The holder picks a piece unseen, and the caller says whose it is.")
         self.role = self.dialogue.ask("Which will you be?", ("holder", "caller"))
         if self.role == "holder":
-            deal = run_draft(self._pick, "random", seed)
+            deal = run_draft(self._pick, "random", seed, pile)
         else:
-            deal = run_draft("random", self._call, seed)
+            deal = run_draft("random", self._call, seed, pile)
         self._tell(Table("", "", "", deal.picks))
         army = deal.white if deal.white_role == self.role else deal.black
-        self.dialogue.say(f"Your army is {army}, against {other_army(army)}.")
+        self.dialogue.say(f"Your army is {army}, against {other_army(army, pile)}.")
         return army
 
     def _pick(self, table: Table, rng: Random) -> str:
@@ -99,5 +103,5 @@ class _Draft:
         for pick in table.picks[self.told :]:
             call = f'"{pick.call.capitalize()}!"' if pick.call else "Left over:"
             taker = "you" if pick.taker == self.role else "your opponent"
-            self.dialogue.say(f"  {call} A {_NAMES[pick.piece]} goes to {taker}.")
+            self.dialogue.say(f"  {call} A {self.variant[pick.piece].name} goes to {taker}.")
         self.told = len(table.picks)

@@ -2,33 +2,40 @@
 
 from jurassic import positions
 from jurassic.game import Jurassic
-from jurassic.kernels.solving import GENERAL, JOB
-from jurassic.record import FIELDS, LETTERS, NOBODY
+from jurassic.kernels.solving import GENERAL, JOB, piece_number
+from jurassic.record import NOBODY
 from search.game.base import Packed
-from search.game.board import SIDE_NAMES
+from search.game.board import FULL, SIDE_NAMES
 from search.inputs.errors import InputError
+from search.pieces.betza import is_isotropic
 from search.solver.material import Endings, Material, Released
 from search.solver.symmetry import ALL_EIGHT, Symmetry
+
+_RELEASED_FIELDS = ("colour", "kind", "generals", "hand", "in_hands", "breaker", "leap")
 
 
 class JurassicEndings(Endings):
     job = JOB
     example = "T*VvS*U"
-    released = Released("jurassic", FIELDS, "4bb68bb923f08b29", "6f364456c2e0b7dd")
+    released = Released(
+        "jurassic", [(name,) for name in _RELEASED_FIELDS], "4bb68bb923f08b29", "6f364456c2e0b7dd"
+    )
 
     def __init__(self, game: Jurassic) -> None:
-        self.game, self.name = game, Jurassic(leap=game._leap).spec
+        variant = game.variant
+        self.game, self.name = game, Jurassic(variant=variant).spec
         self.letters = {
-            letter + mark: kind + 1 + GENERAL * len(mark)
+            letter + mark: piece_number(kind) + GENERAL * len(mark)
             for mark in (positions.GENERAL, "")
-            for kind, letter in enumerate(LETTERS)
+            for kind, letter in enumerate(variant.letters)
         }
-        self.empty = positions.pack(positions.Setup({}, ("", ""), 0), game.dtype, game._leap)
+        self.empty = positions.pack(positions.Setup({}, ("", ""), 0), game.dtype, variant)
         # The draft gives the armour break, so without named armies nobody has it.
-        self.lasting = positions.read(game.start_position(0)).breaker if game._army else NOBODY
+        dealt = positions.read(game.start_position(0), variant)
+        self.lasting = NOBODY if game.army is None else dealt.breaker
 
     def check(self, army: list[int]) -> None:
-        if len(army) < 2 or sum(piece > GENERAL for piece in army) != 1:
+        if len(army) < 2 or sum(piece & GENERAL != 0 for piece in army) != 1:
             raise InputError(
                 f"each side needs one general, marked with *, and another piece: {self.example}"
             )
@@ -39,9 +46,12 @@ class JurassicEndings(Endings):
         return int(packed["breaker"][0])
 
     def symmetries(self, material: Material) -> tuple[Symmetry, ...]:
-        return ALL_EIGHT
+        alike = self.game.size == FULL and all(map(is_isotropic, self.game.variant.moves))
+        return ALL_EIGHT if alike else ()
 
-    def lasting_if_swapped(self, lasting: int) -> int:
+    def lasting_if_swapped(self, lasting: int) -> int | None:
+        if self.game.size != FULL:
+            return None
         return lasting if lasting == NOBODY else 1 - lasting
 
     def remark(self, lasting: int) -> str:

@@ -225,9 +225,8 @@ class HumanGame:
     def _draw(self) -> None:
         presenter = self.presenter
         touched = presenter.path(*self.turns[-1][:2]) if self.turns else ()
-        self.screen.board(
-            presenter.scene(self.state), presenter.square_labels, touched, self.flipped
-        )
+        scene, size = presenter.scene(self.state), presenter.game.size
+        self.screen.board(scene, size, presenter.square_labels, touched, self.flipped)
 
 
 def _natural(label: str) -> str:

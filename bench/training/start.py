@@ -30,12 +30,12 @@ def find_start(game: Game, text: str | None) -> Start:
         raise InputError(f"{game.spec} gives a network no features: it must supply `rules.planes`")
     if text is None and evaluation.network_file is None:
         related = evaluation.related_network_file
-        return Start("tuned", read_shipped(related) if related else None)
+        return Start("tuned", read_shipped(related).lent_to(game, "this") if related else None)
     if text is not None and text.lower() in SOURCES:
         return Start(text.lower(), None)
-    if text is None or names_a_game(text):
-        network = shipped_network(make_game(text) if text else game)
+    if text is None:
+        network = shipped_network(game)
     else:
-        network = read_network(text)
-    network.require_features_of(game, text or "the shipped network")
+        network = shipped_network(make_game(text)) if names_a_game(text) else read_network(text)
+        network = network.lent_to(game, text)
     return Start(network, network)

@@ -8,7 +8,7 @@ from eeex.kernels import board, endings, features, moves, planes, play, tactics,
 from eeex.mutators import builtin
 from eeex.mutators.chain import compiled_settings, is_orthodox
 from eeex.mutators.mutator import Mutator
-from eeex.record import FIELDS
+from eeex.record import fields
 from search.comparison import hooks
 from search.game.compiled import Rules
 
@@ -25,7 +25,7 @@ def rules_under(mutators: Sequence[Mutator], files: Sequence[Path]) -> Rules:
     safe, noisy, count = _BY_TRIAL if not orthodox else _WITH_A_GOAL if has_goal else _BY_PINS
     return Rules(
         name="+".join(["eeex", *(mutator.name for mutator in mutators)]),
-        fields=FIELDS,
+        fields=fields(),
         plane_names=planes.PLANES,
         planes=planes.planes,
         all_moves=moves.all_moves,

@@ -1,9 +1,10 @@
 """Looking at pieces, and putting and removing them with the key kept up to date."""
 
+import numpy as np
+
 from eeex.kernels import settings
 from eeex.record import (
     ANALOG,
-    BISHOP,
     CHESS,
     KING,
     KNIGHT,
@@ -12,27 +13,29 @@ from eeex.record import (
     ORANGE,
     PAWN,
     PLASTIC,
-    QUEEN,
     ROOK,
+    USUAL_KINDS,
     WATER,
 )
 from search.comparison.hooks import EMPTY, FIRST_PIECE, TRACE
 from search.compiler.jit import Bitboard, Record, helper, inline
 from search.kernel.bits import random_keys, shr
+from search.kernel.kinds import kind_at
 
-_KEYS = random_keys(72, 2, 8, 64)
+# A pickled state holds keys, so the first eight kinds' must stay as they are.
+_KEYS = np.hstack([random_keys(72, 2, 8, 64), random_keys(73, 2, 8, 64)])
 
 
 @inline
 def piece_key(side: int, kind: int, square: int) -> int:
-    return _KEYS[side & 1, kind & 7, square & 63]
+    return _KEYS[side & 1, kind & 15, square & 63]
 
 
 @inline
 def toggle(state: Record, side: int, kind: int, square: int) -> None:
-    """Put or lift a piece of one of the six ways to move."""
+    """Put or lift a piece of a kind that has its own bitboard."""
     state.colour[side & 1] ^= 1 << square
-    state.kind[kind & 7] ^= 1 << square
+    state.kind[kind & 15] ^= 1 << square
     state.key ^= piece_key(side, kind, square)
 
 
@@ -44,12 +47,14 @@ def occupied(state: Record) -> Bitboard:
 
 @inline
 def basic_kind(state: Record, square: int) -> int:
-    """Which of the six ways to move the piece on an occupied square has."""
-    kind = state.kind
-    ones = shr(kind[KNIGHT] | kind[ROOK] | kind[KING], square) & 1
-    twos = shr(kind[BISHOP] | kind[ROOK], square) & 1
-    fours = shr(kind[QUEEN] | kind[KING], square) & 1
-    return ones | twos << 1 | fours << 2
+    """Which way to move the piece on an occupied square has."""
+    return kind_at(state.kind, square)
+
+
+@inline
+def is_plastic(state: Record, kind: int) -> bool:
+    """In a game with added kinds, that number is one of theirs."""
+    return kind == PLASTIC and len(state.kind) == USUAL_KINDS
 
 
 @inline
@@ -78,6 +83,8 @@ def captures(state: Record, origin: int, target: int) -> bool:
 def pieces(state: Record, side: int, kind: int) -> Bitboard:
     """A side's pieces of one kind. In EEEX every letter is a kind of its own."""
     own = state.colour[side]
+    if len(state.kind) > USUAL_KINDS:
+        return own & state.kind[kind] if kind < len(state.kind) else 0
     mooks = 0 if state.dialect == CHESS else state.rights
     if kind == KNIGHT:
         return own & state.kind[KNIGHT] & ~state.plastic

@@ -29,7 +29,7 @@ MOVE_PLANES = _PASSING + 1
 
 
 @helper
-def _en_passant(state: Record) -> Bitboard:
+def legal_en_passant(state: Record) -> Bitboard:
     """Chess has the square only if the capture is legal, which is when it changes the key."""
     without = clone(state)
     without.orange = 0
@@ -42,7 +42,7 @@ def _describe(coder: Record, state: Record, out: Array) -> None:
         out[kind] = state.kind[kind] & state.colour[state.side]
         out[6 + kind] = state.kind[kind] & state.colour[state.side ^ 1]
     out[12], out[13] = state.plastic, state.rights
-    out[14] = _en_passant(state) if state.orange and state.dialect == CHESS else state.orange
+    out[14] = legal_en_passant(state) if state.orange and state.dialect == CHESS else state.orange
     out[15], out[16], out[17] = state.water, state.analog, state.claim
     out[18], out[19] = state.counter[state.side], state.counter[state.side ^ 1]
 

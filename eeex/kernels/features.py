@@ -17,6 +17,7 @@ from eeex.kernels.attacks import (
 )
 from eeex.kernels.board import occupied
 from eeex.record import BISHOP, KING, KNIGHT, PAWN, QUEEN, ROOK
+from search.compiler.dispatch import optional
 from search.compiler.jit import Array, Bitboard, Record, helper, inline
 from search.evaluation.terms import Terms, folded, term
 from search.game.codes import FULL_PHASE
@@ -71,8 +72,8 @@ class Reach(NamedTuple):
     stops: Bitboard
 
 
-@inline
-def _weight(state: Record, pieces: Bitboard) -> int:
+@optional
+def weight(state: Record, pieces: Bitboard) -> int:
     """Pieces counted in minor pieces. The set-up has FULL_PHASE."""
     kind = state.kind
     minors = popcount((kind[KNIGHT] | kind[BISHOP]) & pieces)
@@ -81,7 +82,7 @@ def _weight(state: Record, pieces: Bitboard) -> int:
 
 @inline
 def phase(state: Record) -> int:
-    return min(_weight(state, -1), FULL_PHASE)
+    return min(weight(state, -1), FULL_PHASE)
 
 
 @inline
@@ -216,7 +217,7 @@ def _army_terms(state: Record, sink: Array, side: int) -> tuple[int, Reach]:
 
 @inline
 def _contact_terms(state: Record, sink: Array, side: int, ours: Reach, theirs: Reach) -> int:
-    """Threats and checks, the endings that need care, and a mutator's goal."""
+    """Threats and checks."""
     sign, kind = 1 - 2 * side, state.kind
     own, other = state.colour[side], state.colour[side ^ 1]
     by_pawns, knights, bishops, rooks, queens, by_army, by_all, stops = ours
@@ -246,14 +247,22 @@ def _contact_terms(state: Record, sink: Array, side: int, ours: Reach, theirs: R
         stops &= ~(flip(guarded) if side else guarded)
         for rank in range(3):
             total += term(sink, FREE_TO_STEP + rank, sign * popcount(stops & 255 << 8 * (rank + 5)))
+    return total
+
+
+@inline
+def _goal_terms(state: Record, seen: Record, sink: Array, side: int) -> int:
+    """The endings that need care, and a mutator's goal."""
+    sign, kind, total = 1 - 2 * side, state.kind, 0
+    own, other = state.colour[side], state.colour[side ^ 1]
     if not (kind[PAWN] & own and kind[PAWN] & other):
-        lead = _weight(state, own) - _weight(state, other)
+        lead = weight(state, own) - weight(state, other)
         if lead == 1 and not kind[PAWN] & own:
             total += term(sink, PAWNLESS, sign)
         if lead > 1 and not kind[PAWN] & other:
             total += term(sink, HUNT, sign)
-            apart = distance(rival, _king_square(state, side))
-            total += term(sink, MATING_NET, sign * (edge_distance(rival) - 3))
+            apart = distance(_king_square(state, 0), _king_square(state, 1))
+            total += term(sink, MATING_NET, sign * (edge_distance(_king_square(seen, side ^ 1)) - 3))
             total += term(sink, MATING_NET + 1, sign * (apart - 3))
     if settings.mutated(state):
         steps = settings.distance_to_goal(state, side)
@@ -262,20 +271,27 @@ def _contact_terms(state: Record, sink: Array, side: int, ours: Reach, theirs: R
 
 
 @inline
-def _only_opposite_bishops(state: Record) -> bool:
-    bishops = state.kind[BISHOP]
-    if _weight(state, -1) != 2 or popcount(bishops & state.colour[0]) != 1:
+def _only_opposite_bishops(state: Record, seen: Record) -> bool:
+    bishops = seen.kind[BISHOP]
+    if weight(state, -1) != 2 or popcount(bishops & seen.colour[0]) != 1:
         return False
     return popcount(bishops) == 2 and popcount(bishops & DARK_SQUARES) == 1
 
 
-@helper
+@inline
 def terms(state: Record, sink: Array) -> int:
-    white, white_attacks = _army_terms(state, sink, 0)
-    black, black_attacks = _army_terms(state, sink, 1)
-    white += _contact_terms(state, sink, 0, white_attacks, black_attacks)
-    black += _contact_terms(state, sink, 1, black_attacks, white_attacks)
-    if _only_opposite_bishops(state):
+    return terms_as_seen(state, state, sink)
+
+
+@helper
+def terms_as_seen(state: Record, seen: Record, sink: Array) -> int:
+    """`seen` is the position on a full board, with only the pieces that move as in chess."""
+    white, white_attacks = _army_terms(seen, sink, 0)
+    black, black_attacks = _army_terms(seen, sink, 1)
+    white += _contact_terms(seen, sink, 0, white_attacks, black_attacks)
+    black += _contact_terms(seen, sink, 1, black_attacks, white_attacks)
+    white += _goal_terms(state, seen, sink, 0) + _goal_terms(state, seen, sink, 1)
+    if _only_opposite_bishops(state, seen):
         pawns = state.kind[PAWN]
         white += term(sink, OPPOSITE, popcount(pawns & state.colour[0]) * 2 - popcount(pawns))
     return white + black + term(sink, TEMPO, 1 - 2 * state.side)

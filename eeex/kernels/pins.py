@@ -26,6 +26,7 @@ from eeex.kernels.steps import (
     unchecked_moves,
 )
 from eeex.record import BISHOP, CHESS, KING, KNIGHT, PAWN, QUEEN, ROOK
+from search.compiler.dispatch import optional
 from search.compiler.jit import Array, Bitboard, Record, helper, inline
 from search.kernel.bits import lowest, rest, rotate, shr
 from search.kernel.rays import slider_attacks
@@ -57,6 +58,13 @@ def checks_and_pins(state: Record, side: int, king: int) -> tuple[Bitboard, Bitb
         pinned |= 0 if rest(shields) else shields
         snipers = rest(snipers)
     return checkers, pinned & state.colour[side & 1]
+
+
+@optional
+def harmless_moves(state: Record, square: int) -> tuple[Bitboard, Bitboard]:
+    """From where and to where a quiet move surely leaves the mover's piece here unattacked."""
+    checkers, pinned = checks_and_pins(state, state.side, square)
+    return 0 if checkers else ~pinned, -1
 
 
 @inline

@@ -1,20 +1,30 @@
 """Playing a move."""
 
-from eeex.kernels import settings
-from eeex.kernels.attacks import BACK_RANKS, forward
-from eeex.kernels.board import basic_kind, capturable, kind_on, piece_key, remove, royals, toggle
+from eeex.kernels import layout, settings
+from eeex.kernels.attacks import forward
+from eeex.kernels.board import (
+    basic_kind,
+    capturable,
+    is_plastic,
+    kind_on,
+    piece_key,
+    remove,
+    royals,
+    toggle,
+)
 from eeex.kernels.settings import Capture
 from eeex.kernels.threats import pass_turn
-from eeex.record import CHESS, CLAIMS, KING, KNIGHT, PASS, PAWN, PLASTIC, REASONS, ROOK
+from eeex.record import CHESS, CLAIMS, KING, KNIGHT, PASS, PAWN, REASONS, ROOK
+from search.compiler.dispatch import optional
 from search.compiler.jit import Record, helper, inline
 from search.game.codes import DRAW, LOSS, REASON_SHIFT, WIN, ending_code
 from search.kernel.bits import lowest, rest, shr, wide
-from search.kernel.lists import detail, mover, origin, target
+from search.kernel.lists import detail, origin, target
+from search.kernel.lists import wide_mover as mover
 
 ROYAL_LOST = ending_code(LOSS, REASONS, "royal piece captured")
 ROYAL_WON = ending_code(WIN, REASONS, "royal piece captured")
 TIE = ending_code(DRAW, REASONS, "tie")
-KING_HOME = 4
 
 
 @inline
@@ -22,31 +32,45 @@ def _carry(state: Record, move: int) -> None:
     """Take the mover to an empty square, and promote it."""
     side, start, end = state.side, origin(move), target(move)
     kind = detail(move) or mover(move)
-    if kind == PLASTIC or state.plastic & 1 << start:
+    if is_plastic(state, kind) or state.plastic & 1 << start:
         state.plastic = state.plastic & ~(1 << start) | 1 << end
         kind = KNIGHT
     toggle(state, side, mover(move), start)
     toggle(state, side, kind, end)
     state.rights &= ~(1 << start)
-    if mover(move) == KING and (state.dialect != CHESS or start == KING_HOME + 56 * side):
+    if mover(move) == KING and (state.dialect != CHESS or start == layout.king_home(state, side)):
         state.rights &= ~state.colour[side]
+
+
+@optional
+def castling_king_reaches(state: Record, move: int) -> int:
+    """The square on which a move leaves the king if it castles, and otherwise -1."""
+    return target(move) if mover(move) == KING and abs(target(move) - origin(move)) == 2 else -1
+
+
+@optional
+def castle(state: Record, move: int) -> None:
+    side, start, end = state.side, origin(move), target(move)
+    crossed = (start + end) >> 1
+    toggle(state, side, KING, start)
+    toggle(state, side, KING, end)
+    toggle(state, side, ROOK, start + 3 if end > start else start - 4)
+    toggle(state, side, ROOK, crossed)
+    state.rights &= ~(255 << 56 * side)
+    pass_turn(state)
+    if state.dialect != CHESS:
+        state.water, state.analog = 1 << start, 1 << crossed
 
 
 @inline
 def _play_quiet(state: Record, move: int) -> None:
-    side, start, end = state.side, origin(move), target(move)
-    crossed = (start + end) >> 1
+    start, end = origin(move), target(move)
     _carry(state, move)
     pass_turn(state)
     if mover(move) == PAWN:
         state.clock = 0
-        if abs(end - start) == 16 and not BACK_RANKS & 1 << end:
-            state.orange = 1 << crossed
-    elif mover(move) == KING and abs(end - start) == 2:
-        toggle(state, side, ROOK, start + 3 if end > start else start - 4)
-        toggle(state, side, ROOK, crossed)
-        if state.dialect != CHESS:
-            state.water, state.analog = 1 << start, 1 << crossed
+        if abs(end - start) == 16 and not layout.back_ranks(state) & 1 << end:
+            state.orange = 1 << (start + end >> 1)
 
 
 @helper
@@ -82,7 +106,7 @@ def _play_capture(state: Record, move: int) -> None:
 @helper
 def _drop_kingless_rights(state: Record) -> None:
     for side in range(2):
-        if not state.kind[KING] & state.colour[side] & 1 << KING_HOME + 56 * side:
+        if not state.kind[KING] & state.colour[side] & 1 << layout.king_home(state, side):
             state.rights &= ~state.colour[side]
 
 
@@ -107,6 +131,8 @@ def play(state: Record, move: int) -> None:
         pass_turn(state)
     elif capturable(state, mover(move) == PAWN) & 1 << target(move):
         _play_capture(state, move)
+    elif castling_king_reaches(state, move) >= 0:
+        castle(state, move)
     else:
         _play_quiet(state, move)
     state.claim = move & CLAIMS != 0

@@ -1,9 +1,8 @@
 """How the pieces move. Both generators are made of these, and `out` may be None to count."""
 
-from eeex.kernels import settings
+from eeex.kernels import layout, settings
 from eeex.kernels.attacks import (
     ANTIDIAGONAL,
-    BACK_RANKS,
     DIAGONAL,
     FILE,
     FILE_A,
@@ -19,11 +18,12 @@ from eeex.kernels.attacks import (
     rook_attacks,
 )
 from eeex.kernels.board import basic_kind, occupied, royals
-from eeex.kernels.play import KING_HOME
-from eeex.record import BISHOP, KING, KNIGHT, PAWN, PLASTIC, PUBLISHED, QUEEN, ROOK
+from eeex.kernels.layout import KING_HOME
+from eeex.record import BISHOP, KING, KNIGHT, PAWN, QUEEN, ROOK
+from search.compiler.dispatch import optional
 from search.compiler.jit import Array, Bitboard, Record, helper, inline
 from search.game.codes import DETAIL_SHIFT, PIECE_SHIFT, TARGET_SHIFT
-from search.kernel.bits import flip, lowest, rest, rotate, shr
+from search.kernel.bits import lowest, rest, rotate, shr
 from search.kernel.lists import FROM_AND_TO_TARGET, TO_TARGET, emit
 from search.kernel.rays import count_slides
 
@@ -43,11 +43,10 @@ def _emit_promotions(state: Record, out: Array, n: int, targets: Bitboard, offse
         staying = targets & ~royals(state, state.side ^ 1)
         n = emit(out, n, staying, -offset, FROM_AND_TO_TARGET)
         targets ^= staying
-    for kind in range(KNIGHT, PLASTIC + 1):
-        if kind == KING and settings.royal(state):
-            continue
-        if kind != PLASTIC or state.dialect == PUBLISHED:
-            n = emit(out, n, targets, (kind << DETAIL_SHIFT) - offset, FROM_AND_TO_TARGET)
+    kinds = layout.promotions(state) | (0 if settings.royal(state) else 1 << KING)
+    while kinds:
+        n = emit(out, n, targets, (lowest(kinds) << DETAIL_SHIFT) - offset, FROM_AND_TO_TARGET)
+        kinds = rest(kinds)
     return n
 
 
@@ -64,30 +63,29 @@ def pawn_moves(
         pushers &= ~pinned | line(king, FILE)
         left &= ~pinned | line(king, DIAGONAL if side else ANTIDIAGONAL)
         right &= ~pinned | line(king, ANTIDIAGONAL if side else DIAGONAL)
-    empty = ~(occupied(state) | state.water)
+    empty, last = layout.board(state) & ~(occupied(state) | state.water), layout.back_ranks(state)
     prey = (state.colour[side ^ 1] | state.water) & targets
-    starts = settings.double_step_ranks(state)
     single = rotate(pushers, step) & empty
-    double = rotate(single & rotate(flip(starts) if side else starts, step), step) & empty
+    double = rotate(single & rotate(layout.double_steps(state, side), step), step) & empty
     left, right = rotate(left & ~FILE_A, step - 1) & prey, rotate(right & ~FILE_H, step + 1) & prey
     single, double = single & targets, double & targets
-    if (left | right | single | double) & BACK_RANKS:
+    if (left | right | single | double) & last:
         for ends, offset in (
             (left, step - 1),
             (right, step + 1),
             (single, step),
             (double, 2 * step),
         ):
-            n = _emit_promotions(state, out, n, ends & BACK_RANKS, offset)
-        left, right = left & ~BACK_RANKS, right & ~BACK_RANKS
-        single, double = single & ~BACK_RANKS, double & ~BACK_RANKS
+            n = _emit_promotions(state, out, n, ends & last, offset)
+        left, right = left & ~last, right & ~last
+        single, double = single & ~last, double & ~last
     n = emit(out, n, left, 1 - step, FROM_AND_TO_TARGET)
     n = emit(out, n, right, -1 - step, FROM_AND_TO_TARGET)
     n = emit(out, n, single, -step, FROM_AND_TO_TARGET)
     return emit(out, n, double, -2 * step, FROM_AND_TO_TARGET)
 
 
-@inline
+@optional
 def officer_moves(state: Record, out: Array, n: int, movers: Bitboard, targets: Bitboard) -> int:
     """The moves of knights, bishops, rooks and queens."""
     blockers = occupied(state)
@@ -132,7 +130,7 @@ def pinned_moves(state: Record, out: Array, n: int, pinned: Bitboard, targets: B
     return n
 
 
-@inline
+@optional
 def castling_targets(state: Record) -> Bitboard:
     """Where the king could castle to, whatever is attacked."""
     own = state.colour[state.side]
@@ -164,7 +162,7 @@ def emit_en_passant(state: Record, out: Array, n: int, pawns: Bitboard) -> int:
 @helper
 def unchecked_moves(state: Record, out: Array, n: int, movers: Bitboard, targets: Bitboard) -> int:
     """Every move of some of the mover's pieces to some squares, whatever it leaves attacked."""
-    targets &= ~state.colour[state.side]
+    wanted, targets = targets, targets & layout.board(state) & ~state.colour[state.side]
     n = pawn_moves(state, out, n, movers, targets, 0)
     if state.orange & targets:
         n = emit_en_passant(state, out, n, orange_capturers(state) & movers)
@@ -172,9 +170,9 @@ def unchecked_moves(state: Record, out: Array, n: int, movers: Bitboard, targets
     kings = state.kind[KING] & movers
     while kings:
         square = lowest(kings)
-        reach = king_attacks(square)
-        if square == KING_HOME + 56 * state.side:
-            reach |= castling_targets(state)
-        n = emit_from(out, n, KING, square, reach & targets)
+        reach = king_attacks(square) & targets
+        if square == layout.king_home(state, state.side):
+            reach |= castling_targets(state) & wanted
+        n = emit_from(out, n, KING, square, reach)
         kings = rest(kings)
     return n

@@ -13,7 +13,9 @@ from eeex.kernels.attacks import (
 from eeex.kernels.board import basic_kind, capturable, occupied, royals
 from eeex.record import BISHOP, KING, KNIGHT, PASS, PAWN, PLASTIC, QUEEN, ROOK
 from eeex.values import VALUES
-from search.compiler.jit import Array, Record, helper, inline
+from search.compiler.dispatch import optional
+from search.game import rules
+from search.compiler.jit import Array, Bitboard, Record, helper, inline
 from search.game.codes import (
     CHECKS_GAIN,
     EXCHANGE,
@@ -25,7 +27,8 @@ from search.game.codes import (
     STAND_PAT,
 )
 from search.kernel.bits import lowest, wide
-from search.kernel.lists import detail, mover, origin, target
+from search.kernel.lists import detail, origin, target
+from search.kernel.lists import wide_mover as mover
 from search.kernel.memory import stack_array
 
 CHECKS_WORTH_ANY_PIECE = 2  # with no more checks than this left to give, none counts as a loss
@@ -34,9 +37,18 @@ _checking = stack_array(types.int64, 8)
 _balances = stack_array(types.int64, 65)
 
 
-@inline
-def _value(kind: int) -> int:
+@optional
+def value(state: Record, kind: int) -> int:
     return VALUES[KNIGHT if kind == PLASTIC else kind]
+
+
+@optional
+def cheapest_kind(state: Record, pieces: Bitboard) -> int:
+    """The king comes last."""
+    kind = PAWN
+    while not pieces & state.kind[kind]:
+        kind += 1
+    return kind
 
 
 @inline
@@ -46,13 +58,13 @@ def gain(state: Record, move: int) -> int:
         return 0
     if settings.may_pass(state) and move & PASS:
         return 0
-    total = _value(detail(move)) - _value(PAWN)
+    total = value(state, detail(move)) - value(state, PAWN)
     if royals(state, state.side ^ 1) & bit:
         return ROYAL_GAIN
     if occupied(state) & bit:
-        total += _value(basic_kind(state, target(move)))
+        total += value(state, basic_kind(state, target(move)))
     elif state.orange & bit and mover(move) == PAWN:
-        total += _value(PAWN)
+        total += value(state, PAWN)
     return total
 
 
@@ -61,14 +73,14 @@ def exchange(state: Record, move: int, enough: int) -> int:
     won = gain(state, move)
     if won == ROYAL_GAIN or move & PASS:
         return won
-    worst = won - _value(detail(move) or mover(move))
+    worst = won - value(state, detail(move) or mover(move))
     if worst >= enough:
         return worst
     if settings.mutated(state) and 0 < state.counter[state.side] <= CHECKS_WORTH_ANY_PIECE:
         squares = _checking()
-        squares[mover(move)] = 0
-        checking_squares(state, squares)
-        if squares[mover(move)] & 1 << target(move):
+        squares[mover(move) & 7] = 0
+        rules.checking_squares(state, squares)
+        if squares[mover(move) & 7] & 1 << target(move):
             return won
     return _traded(state, move, won)
 
@@ -87,13 +99,11 @@ def _traded(state: Record, move: int, won: int) -> int:
         if not ready:
             break
         depth += 1
-        taken = ROYAL_GAIN if standing == KING else _value(standing)
+        taken = ROYAL_GAIN if standing == KING else value(state, standing)
         balances[depth] = taken - balances[depth - 1]
         if standing == KING:
             break
-        standing = PAWN
-        while not ready & state.kind[standing]:
-            standing += 1
+        standing = cheapest_kind(state, ready)
         blockers ^= 1 << lowest(ready & state.kind[standing])
     for index in range(depth, 0, -1):
         balances[index - 1] = min(balances[index - 1], -balances[index])

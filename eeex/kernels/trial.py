@@ -2,16 +2,16 @@
 
 from eeex.kernels import settings
 from eeex.kernels.attacks import forward
-from eeex.kernels.board import capturable, captures, royals, toggle
+from eeex.kernels.board import capturable, captures, remove, royals, toggle
 from eeex.kernels.moves import orthodox_count_safe, orthodox_noisy, orthodox_safe
-from eeex.kernels.pins import checks_and_pins
-from eeex.kernels.play import ROYAL_LOST, ROYAL_WON, play
+from eeex.kernels.pins import harmless_moves
+from eeex.kernels.play import ROYAL_LOST, ROYAL_WON, castling_king_reaches, play
 from eeex.kernels.steps import EVERYWHERE, unchecked_moves
 from eeex.kernels.threats import can_take_royal, in_check
 from eeex.record import CHESS, KING, PASS
 from search.compiler.jit import Array, Bitboard, Record, helper, inline
 from search.kernel.bits import lowest, rest, rotate
-from search.kernel.lists import detail, move_buffer, mover, origin, target
+from search.kernel.lists import detail, move_buffer, origin, target
 from search.kernel.memory import clone
 
 
@@ -39,11 +39,16 @@ def possible_moves(state: Record, out: Array, n: int) -> int:
 
 
 @inline
-def _may_castle(state: Record, move: int) -> bool:
-    halfway = clone(state)
-    toggle(halfway, state.side, KING, origin(move))
-    toggle(halfway, state.side, KING, (origin(move) + target(move)) >> 1)
-    return not in_check(state) and not in_check(halfway)
+def _may_castle(state: Record, start: int, end: int) -> bool:
+    """Whether the king is safe where it stands, and on each square that it crosses."""
+    for square in range(min(start, end) + 1, max(start, end)):
+        crossing = clone(state)
+        toggle(crossing, state.side, KING, start)
+        remove(crossing, square)  # in Chess960 the rook may stand there
+        toggle(crossing, state.side, KING, square)
+        if in_check(crossing):
+            return False
+    return not in_check(state)
 
 
 @inline
@@ -54,11 +59,8 @@ def _is_safe(state: Record, move: int) -> bool:
     play(after, move)
     if state.dialect != CHESS:
         return after.end != ROYAL_WON and (after.end != 0 or not can_take_royal(after))
-    if (
-        mover(move) == KING
-        and abs(target(move) - origin(move)) == 2
-        and not _may_castle(state, move)
-    ):
+    castled = castling_king_reaches(state, move)
+    if castled >= 0 and not _may_castle(state, origin(move), castled):
         return False
     return after.end == ROYAL_LOST or (after.end != ROYAL_WON and not can_take_royal(after))
 
@@ -71,12 +73,13 @@ def _carefree(state: Record) -> tuple[Bitboard, Bitboard]:
         return 0, 0
     zone = king if state.dialect == CHESS else settings.blast(state, king)
     origins, guarded = ~king, zone & state.colour[state.side]
-    while guarded:
-        checkers, pinned = checks_and_pins(state, state.side, lowest(guarded))
-        origins &= 0 if checkers else ~pinned
-        guarded = rest(guarded)
     # A double step past the zone would leave its Orange there.
-    return origins, ~(capturable(state, True) | zone | rotate(zone ^ king, forward(state.side)))
+    targets = ~(capturable(state, True) | zone | rotate(zone ^ king, forward(state.side)))
+    while guarded:
+        harmless = harmless_moves(state, lowest(guarded))
+        origins, targets = origins & harmless[0], targets & harmless[1]
+        guarded = rest(guarded)
+    return origins, targets
 
 
 @helper

@@ -1,9 +1,9 @@
 """The mutators that come with rexlab. docs/rules/mutators.md states their rules."""
 
+from eeex.kernels import layout
 from eeex.kernels.attacks import DARK_SQUARES
 from eeex.mutators import (
     BISHOP,
-    KINDS,
     KING,
     KNIGHT,
     NOTHING,
@@ -14,7 +14,6 @@ from eeex.mutators import (
     Record,
     around,
     attacks_from,
-    bitboard,
     captures,
     home,
     in_check,
@@ -32,9 +31,9 @@ from eeex.mutators import (
     rest,
     royals,
 )
+from eeex.mutators.words import kinds
 
 FATE = "the capturer's fate"
-HILL = bitboard([27, 28, 35, 36])
 
 
 def _remove_capturer(state: Record, capture: Capture) -> None:
@@ -61,7 +60,7 @@ def _rebirth(state: Record, capture: Capture) -> None:
 
 def _paralysed(state: Record) -> Bitboard:
     found = 0
-    for kind in range(KINDS):
+    for kind in range(kinds(state)):
         black = pieces(state, 1, kind)
         white = pieces(state, 0, kind) if black and kind != KING else 0
         while white:
@@ -107,7 +106,7 @@ def _nothing_can_be_captured(state: Record) -> bool:
 
 
 def _opponent_extinct(state: Record, side: int) -> bool:
-    for kind in range(KINDS):
+    for kind in range(kinds(state)):
         if not pieces(state, side ^ 1, kind) and in_setup(state, side ^ 1, kind):
             return True
     return False
@@ -115,17 +114,17 @@ def _opponent_extinct(state: Record, side: int) -> bool:
 
 def _opposing_kinds_with_a_spare(state: Record, side: int) -> int:
     count = 1
-    for kind in range(KINDS):
+    for kind in range(kinds(state)):
         count += rest(pieces(state, side ^ 1, kind)) != 0 and in_setup(state, side ^ 1, kind)
     return count
 
 
 def _on_hill(state: Record, side: int) -> bool:
-    return pieces(state, side, KING) & HILL != 0
+    return pieces(state, side, KING) & layout.centre(state) != 0
 
 
 def _steps_to_hill(state: Record, side: int) -> int:
-    steps, reached = 0, HILL
+    steps, reached = 0, layout.centre(state)
     while steps < 4 and not pieces(state, side, KING) & reached:
         steps, reached = steps + 1, around(reached)
     return steps

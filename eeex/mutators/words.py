@@ -1,7 +1,7 @@
 """The words that mutators use beyond those of the plain rules, so that they name no game."""
 
+from eeex.kernels import layout
 from eeex.kernels.attacks import (
-    BACK_RANKS,
     DARK_SQUARES,
     bishop_attacks,
     king_attacks,
@@ -9,7 +9,7 @@ from eeex.kernels.attacks import (
     pawn_attacks,
     rook_attacks,
 )
-from eeex.kernels.board import basic_kind, occupied, remove, toggle
+from eeex.kernels.board import basic_kind, is_plastic, occupied, remove, toggle
 from eeex.record import (
     ANALOG,
     BISHOP,
@@ -22,12 +22,21 @@ from eeex.record import (
     PLASTIC,
     QUEEN,
     ROOK,
+    USUAL_KINDS,
 )
+from search.compiler.dispatch import optional
 from search.compiler.jit import Bitboard, Record, helper, inline
 from search.kernel.bits import lowest, rest, shr
+from search.pieces.table import MAX_KINDS
 
-KINDS = MOOK + 1
+KINDS = MAX_KINDS
 """`range(KINDS)` has every kind that can move, in any game."""
+
+
+@inline
+def kinds(state: Record) -> int:
+    """As KINDS, for this game alone."""
+    return MOOK + 1 if len(state.kind) == USUAL_KINDS else len(state.kind)
 
 
 @inline
@@ -42,14 +51,15 @@ def put(state: Record, side: int, kind: int, square: int) -> None:
 
     Nothing is put off the board, of a kind that cannot move, or as a pawn on a back rank.
     """
-    if not (0 <= square < 64 and 0 <= kind <= ANALOG) or (
-        kind == PAWN and BACK_RANKS & 1 << square
-    ):
+    allowed = layout.board(state) & ~(layout.back_ranks(state) if kind == PAWN else 0)
+    moves = 0 <= kind < kinds(state) or kind == ANALOG
+    if not (moves and 0 <= square < 64 and allowed & 1 << square):
         return
     remove(state, square)
-    if kind == PLASTIC:
+    if is_plastic(state, kind):
         state.plastic |= 1 << square
-    toggle(state, side, kind if kind <= KING else KNIGHT if kind == PLASTIC else ROOK, square)
+        kind = KNIGHT
+    toggle(state, side, kind if kind < len(state.kind) else ROOK, square)
 
 
 @helper
@@ -59,7 +69,7 @@ def remove_all(state: Record, squares: Bitboard) -> None:
         squares = rest(squares)
 
 
-@helper
+@optional
 def attacks_from(state: Record, square: int) -> Bitboard:
     """The squares that the piece on a square attacks."""
     kind = basic_kind(state, square)
@@ -71,8 +81,8 @@ def attacks_from(state: Record, square: int) -> Bitboard:
     return slanted | (rook_attacks(square, occupied(state)) if kind != BISHOP else 0)
 
 
-@helper
-def _setup(state: Record, side: int, kind: int) -> Bitboard:
+@optional
+def setup(state: Record, side: int, kind: int) -> Bitboard:
     """Where a side's pieces of a kind stand in the set-up."""
     eeex = state.dialect != CHESS
     files = 0
@@ -94,15 +104,15 @@ def _setup(state: Record, side: int, kind: int) -> Bitboard:
 @inline
 def in_setup(state: Record, side: int, kind: int) -> bool:
     """Whether a side has this kind in the set-up."""
-    return _setup(state, side, kind) != 0
+    return setup(state, side, kind) != 0
 
 
 @helper
 def home(state: Record, side: int, kind: int, square: int) -> int:
     """The home of a piece that stood on a square, or -1 if its kind has none."""
-    homes = _setup(state, side, kind)
+    homes = setup(state, side, kind)
     if kind == PAWN:
-        return lowest(homes) + (square & 7)
+        return (lowest(homes) & 56) + (square & 7) if homes else -1
     if rest(homes):
         homes &= DARK_SQUARES if DARK_SQUARES & 1 << square else ~DARK_SQUARES
     return lowest(homes) if homes else -1

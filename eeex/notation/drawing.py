@@ -1,6 +1,6 @@
 """EEEX's own views of a position: the line, and the deck of cards."""
 
-from eeex.notation.line import FIRE, LETTERS, NAMES, cells_of
+from eeex.notation.line import FIRE, KINDS, NAMES, cells_of
 from eeex.notation.setup import Setup
 
 
@@ -14,7 +14,7 @@ def draw_line(setup: Setup) -> str:
 def card_name(letter: str) -> str:
     if letter in (".", FIRE):
         return "Fire" if letter == FIRE else "(blank)"
-    return f"{NAMES[LETTERS.index(letter.upper())]}, {'lower' if letter.islower() else 'upper'}case"
+    return f"{NAMES[KINDS[letter.upper()]]}, {'lower' if letter.islower() else 'upper'}case"
 
 
 def draw_deck(setup: Setup) -> str:

@@ -5,17 +5,19 @@ import re
 from eeex.geometry import CELLS, cell_of, square_of
 from eeex.notation.fen import PASS_TEXT
 from eeex.notation.setup import Setup, take_counter, write_counters
-from eeex.record import PASS
+from eeex.record import ANALOG, MOOK, PASS, WATER
 from search.game.board import read_counters, read_side
 from search.game.codes import DETAIL_SHIFT, TARGET_SHIFT
 from search.inputs.errors import InputError, quoted
 
 START = "MGBLRBGM*SSSSSSSS*........*........*........*........*ssssssss*mpblrbgm* w - 0 1"
-LETTERS = "SGBCLRPMAOW"
-NAMES = (
+KINDS = dict(zip("SGBCLRPMAOW", (*range(MOOK + 1), *range(ANALOG, WATER + 1)), strict=True))
+LETTERS = {kind: letter for letter, kind in KINDS.items()}
+_NAMES = (
     "ShoppingCart", "GoldenKeyboard", "Bop", "Computer", "LongRex", "Rex",
     "PlasticKeyboard", "Mook", "AnalogComputer", "Orange", "Water",
 )  # fmt: skip
+NAMES = dict(zip(LETTERS, _NAMES, strict=True))
 FIRE = "*"
 _MOVE = re.compile(r"(\d{1,2})-(\d{1,2})(?:=([GBCLRP]))?", re.ASCII)
 
@@ -35,9 +37,10 @@ def read_line(text: str, counter: int) -> Setup:
                 f"cell {cell} holds {letter!r}: Fire is in cells 8, 17, … 71 and no other"
             )
         if square is not None and letter != ".":
-            if letter not in LETTERS + LETTERS.lower():
-                raise InputError(f"cell {cell} holds {letter!r}, which is none of {LETTERS} or '.'")
-            board[square] = (int(letter.islower()), LETTERS.index(letter.upper()))
+            if not letter.isascii() or letter.upper() not in KINDS:
+                known = "".join(KINDS)
+                raise InputError(f"cell {cell} holds {letter!r}, which is none of {known} or '.'")
+            board[square] = (int(letter.islower()), KINDS[letter.upper()])
     if claim.lower() not in ("t", "-"):
         raise InputError(f"the claim is {quoted(claim)}, not t or -")
     counted = take_counter(rest, counter)
@@ -46,7 +49,7 @@ def read_line(text: str, counter: int) -> Setup:
 
 def letters_of(setup: Setup) -> dict[int, str]:
     return {
-        square: (LETTERS.lower() if side else LETTERS)[kind]
+        square: LETTERS[kind].lower() if side else LETTERS[kind]
         for square, (side, kind) in setup.board.items()
     }
 
@@ -70,7 +73,7 @@ def read_cells(text: str) -> int | None:
     origin, target = square_of(int(match[1])), square_of(int(match[2]))
     if origin is None or target is None:
         raise InputError(f"illegal move {quoted(text)}: it names Fire, or a cell past the line")
-    return origin | target << TARGET_SHIFT | LETTERS.index(match[3] or "") << DETAIL_SHIFT
+    return origin | target << TARGET_SHIFT | KINDS.get(match[3], 0) << DETAIL_SHIFT
 
 
 def write_cells(move: int) -> str:

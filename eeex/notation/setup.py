@@ -1,6 +1,7 @@
 """A position between text and record: what was read, before and after it is validated."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -95,6 +96,6 @@ def take_counter(fields: list[str], start: int) -> tuple[int, int]:
     return (start - int(first), start - int(second)) if counts_up else (int(first), int(second))
 
 
-def write_counters(setup: Setup, counted: bool) -> str:
+def write_counters(setup: Any, counted: bool) -> str:
     counter = f"{setup.counter[0]}+{setup.counter[1]} " if counted else ""
     return f"{counter}{setup.clock} {setup.number}"

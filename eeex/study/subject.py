@@ -62,7 +62,7 @@ class ChessSubject(Subject):
             elif distance != 8 and (not victim or self._is_orange(victim.letter)):
                 yield "en passant"
             arrived = step.next_board.get(step.target)
-            if step.target // 8 in (0, 7) and arrived and step.origin not in step.next_board:
+            if step.target // 8 in (0, self.game.size.ranks - 1) and arrived and step.origin not in step.next_board:
                 yield "promotion"
                 if self.kinds[arrived.letter].key != "queen":
                     yield "underpromotion"
@@ -90,7 +90,7 @@ class EeexSubject(ChessSubject):
         self.notable_events = ["Keyboard's extra leap", "tie declined"] * self._as_published
 
     def _kinds(self) -> dict[str, Kind]:
-        ways = {letter: moves_like(kind) for kind, letter in enumerate(line.LETTERS)}
+        ways = {letter: moves_like(kind) for kind, letter in line.LETTERS.items()}
         return {
             letter: Kind(fen.NAMES[way], _EEEX_NAMES[way])
             for letter, way in ways.items()

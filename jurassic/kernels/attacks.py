@@ -1,42 +1,39 @@
-"""The squares that the dinosaurs reach."""
+"""Jumps, and who can break whose armour. All other moves are looked up in the game's table."""
 
 import numpy as np
 
-from jurassic.geometry import rays
-from jurassic.record import (
-    PTERODACTYL,
-    SPINOSAUR,
-    TREX,
-    UTAHRAPTOR,
-    VELOCIRAPTOR,
-    WOUNDED,
-)
+from jurassic.geometry import JUMPS_FROM, TABLE
 from search.compiler.jit import Bitboard, Record, inline
+from search.game.board import DIAGONAL, ORTHOGONAL, ray
 from search.kernel.bits import bitboard, shr
+from search.kernel.kinds import kind_at
+from search.kernel.memory import record_at
+from search.pieces.lookup import of_kinds
 
-# For each kind and square: the first squares of its rays, and the second.
-_REACH = np.array(
-    [
-        [
-            [
-                bitboard(ray[step] for ray in rays(kind, square) if len(ray) > step)
-                for step in (0, 1)
-            ]
-            for square in range(64)
-        ]
-        for kind in range(WOUNDED + 1)
-    ]
-)
+
+def _steps(directions: tuple[tuple[int, int], ...]) -> np.ndarray:
+    return np.array([bitboard(e for d in directions for e in ray(s, *d, 1)) for s in range(64)])
+
+
+_BESIDE, _AROUND = _steps(ORTHOGONAL), _steps(ORTHOGONAL + DIAGONAL)
+_LANDINGS = np.array([bitboard(landing for _, landing in paths) for paths in JUMPS_FROM])
+_table_at = record_at(TABLE)
 
 
 @inline
-def near(kind: int, square: int) -> Bitboard:
-    return _REACH[kind & 7, square & 63, 0]
+def table_of(state: Record) -> Record:
+    return _table_at(state.table)
 
 
 @inline
-def far(kind: int, square: int) -> Bitboard:
-    return _REACH[kind & 7, square & 63, 1]
+def beside(square: int) -> Bitboard:
+    """The neighbours along the rank and the file."""
+    return _BESIDE[square & 63]
+
+
+@inline
+def around(square: int) -> Bitboard:
+    return _AROUND[square & 63]
 
 
 @inline
@@ -45,47 +42,34 @@ def occupied(state: Record) -> Bitboard:
 
 
 @inline
-def _behind(square: int, neighbours: Bitboard, first: int, second: int) -> Bitboard:
-    """One step further from a square's neighbours, which lie at ± two offsets. It may wrap."""
-    bit = 1 << square
-    up = (bit << first & neighbours) << first | (bit << second & neighbours) << second
-    down = shr(shr(bit, first) & neighbours, first) | shr(shr(bit, second) & neighbours, second)
-    return up | down
-
-
-@inline
-def reach(state: Record, kind: int, square: int) -> Bitboard:
-    """The squares that a piece other than a Utahraptor attacks."""
-    if kind != PTERODACTYL and kind != VELOCIRAPTOR:
-        return near(kind, square)
-    passable = -1 if state.leap else ~occupied(state)
-    first, second = (7, 9) if kind == PTERODACTYL else (1, 8)
-    return near(kind, square) | far(kind, square) & _behind(square, passable, first, second)
+def vacant(state: Record) -> Bitboard:
+    return table_of(state).board & ~occupied(state)
 
 
 @inline
 def landings(square: int, jumpable: Bitboard, empty: Bitboard) -> Bitboard:
     """Where one jump from a square can land."""
-    return far(UTAHRAPTOR, square) & empty & _behind(square, jumpable, 1, 8)
+    bit = 1 << square
+    up = (bit << 1 & jumpable) << 1 | (bit << 8 & jumpable) << 8
+    down = shr(shr(bit, 1) & jumpable, 1) | shr(shr(bit, 8) & jumpable, 8)
+    return _LANDINGS[square & 63] & empty & (up | down)
 
 
 @inline
 def kind_on(state: Record, square: int) -> int:
     """The kind on an occupied square."""
-    kind = state.kind
-    ones = shr(kind[SPINOSAUR] | kind[UTAHRAPTOR] | kind[WOUNDED], square) & 1
-    twos = shr(kind[TREX] | kind[UTAHRAPTOR], square) & 1
-    fours = shr(kind[VELOCIRAPTOR] | kind[WOUNDED], square) & 1
-    return ones | twos << 1 | fours << 2
+    return kind_at(state.kind, square)
 
 
 @inline
-def breakers(state: Record, side: int) -> Bitboard:
-    """Squares that hold, among others, all of a side's pieces that break armour."""
-    return state.kind[SPINOSAUR] | (state.generals if state.breaker == side else 0)
+def is_chaining(state: Record, kind: int) -> bool:
+    return table_of(state).chaining & 1 << kind != 0
 
 
 @inline
-def armoured_against(state: Record, side: int, square: int) -> Bitboard:
-    """The opposing pieces that the piece on a square would only wound."""
-    return 0 if breakers(state, side) & 1 << square else state.kind[TREX] & state.colour[side ^ 1]
+def armoured_against(state: Record, side: int, kind: int, square: int) -> Bitboard:
+    """The opposing pieces that a side's piece on a square would only wound."""
+    table = table_of(state)
+    if table.breaking & 1 << kind or (state.breaker == side and state.generals & 1 << square):
+        return 0
+    return of_kinds(state, table.armoured) & state.colour[side ^ 1]

@@ -4,77 +4,78 @@ from pathlib import Path
 
 import numpy as np
 
-from jurassic.kernels.attacks import armoured_against, near
+from jurassic.kernels.attacks import armoured_against, beside, occupied, table_of
 from jurassic.kernels.chains import victims
-from jurassic.record import JUMPS, NAMES, PILE, PLACES, TILE, UTAHRAPTOR, VICTIMS, WOUNDED
+from jurassic.record import JUMPS, PLACES
 from search.compiler.jit import Array, Record, helper, inline
 from search.encoding.coder import as_seen, coder_type, squares_as_seen
-from search.encoding.steps import KNIGHT_STEPS, rides, step_actions
 from search.game.codes import TARGET_SHIFT
 from search.kernel.bits import below, lowest, popcount, rest
-from search.kernel.lists import detail, origin, target
+from search.kernel.lists import detail, origin, target, wide_mover
+from search.pieces.lookup import of_kinds, reach
 
-_OWNERS = ("own", "opposing")
-BOARDS = tuple(f"{owner} {name}" for owner in _OWNERS for name in (*NAMES, "general"))
-_HELD = (*(f"{name} in hand" for name in NAMES[:TILE]), "general to name", "armour break")
-LEVELS = {
-    f"{owner} {name}": highest
-    for owner in _OWNERS
-    for name, highest in zip(_HELD, (*map(PILE.count, "PSTUV"), 1, 1), strict=True)
-}
-
-_STEPS = (*rides(2), *KNIGHT_STEPS)
-_STEP_ACTIONS = step_actions(_STEPS)
-_PLACINGS = len(_STEPS)  # the first of their planes
-MOVE_PLANES = _PLACINGS + TILE + 1
-RAPTORS = PILE.count("U")
-_ENDS = 16  # a chain keeps to every second file and rank
-CHAIN_ACTIONS = RAPTORS * (VICTIMS + 1) * _ENDS
+ENDS = 16  # a chain keeps to every second file and rank
 
 
 @inline
 def _describe(coder: Record, state: Record, out: Array) -> None:
+    kinds = len(state.kind)
     for owner in range(2):
-        side, boards, levels = state.side ^ owner, 7 * owner, 14 + 7 * owner
-        for kind in range(WOUNDED + 1):
+        side, boards = state.side ^ owner, (kinds + 1) * owner
+        for kind in range(kinds):
             out[boards + kind] = state.kind[kind] & state.colour[side]
-            out[levels + kind] = state.hand[side, kind]
-        out[boards + 6] = state.generals & state.colour[side]
-        out[levels + 6] = state.breaker == side
+        out[boards + kinds] = state.generals & state.colour[side]
+        levels = coder.boards + (coder.held + 1) * owner
+        for place in range(coder.held):
+            out[levels + place] = state.hand[side, coder.slots[place]]
+        out[levels + coder.held] = state.breaker == side
 
 
 @helper
-def _chain_action(state: Record, move: int) -> int:
+def _chain_action(coder: Record, state: Record, move: int) -> int:
     """A chain that does what one jump would shares its plane with the Velociraptor's long step.
 
-    Any other is numbered by its Utahraptor, its victims and its end, all as the mover sees them.
+    Any other is numbered by its piece, its victims and its end, all as the mover sees them.
     """
+    table, side, kind = table_of(state), state.side, wide_mover(move)
     start, end, struck = origin(move), target(move), victims(state, move)
-    enemies, beside = state.colour[state.side ^ 1], near(UTAHRAPTOR, start)
-    if struck & beside & armoured_against(state, state.side, start) and not rest(struck):
+    enemies = state.colour[side ^ 1]
+    if struck & beside(start) & armoured_against(state, side, kind, start) and not rest(struck):
         end = 2 * lowest(struck) - start  # the landing that a wound denies it
-    squares = squares_as_seen(state, start | end << TARGET_SHIFT)
-    if beside & near(UTAHRAPTOR, end) == 1 << (start + end >> 1) and (
-        struck == enemies & 1 << (start + end >> 1)
-    ):
-        return _STEP_ACTIONS[np.uint64(squares)]
+        end = end if 0 <= end < 64 else start
+    squares, middle = squares_as_seen(state, start | end << TARGET_SHIFT), 1 << (start + end >> 1)
+    walks = reach(table, side, kind, start, occupied(state), 0) & 1 << end
+    if beside(start) & beside(end) == middle and struck == enemies & middle and not walks:
+        return coder.step_actions[np.uint64(squares)]
 
-    raptors = as_seen(state, state.kind[UTAHRAPTOR] & state.colour[state.side])
+    chaining = as_seen(state, of_kinds(state, table.chaining) & state.colour[side])
     enemies, struck, chosen = as_seen(state, enemies), as_seen(state, struck), 0
     while struck:
         chosen |= 1 << popcount(enemies & below(lowest(struck)))
         struck = rest(struck)
-    raptor, end = popcount(raptors & below(origin(squares))), target(squares)
+    piece, end = popcount(chaining & below(origin(squares))), target(squares)
     place = end >> 4 << 2 | end >> 1 & 3
-    return 64 * MOVE_PLANES + (raptor * (VICTIMS + 1) + chosen) * _ENDS + place
+    return coder.first_chain + (piece << coder.army | chosen) * ENDS + place
 
 
 @inline
 def _action_of(coder: Record, state: Record, move: int) -> int:
     squares = squares_as_seen(state, move)
     if move & PLACES:
-        return 64 * (_PLACINGS + (detail(move) & 7)) + origin(squares)
-    return _chain_action(state, move) if move & JUMPS else _STEP_ACTIONS[np.uint64(squares)]
+        return coder.placing_actions[np.uint64(detail(move))] + origin(squares)
+    if move & JUMPS:
+        return _chain_action(coder, state, move)
+    return coder.step_actions[np.uint64(squares)]
 
 
-CODER = coder_type(Path(__file__), _describe, _action_of)
+CODER = coder_type(
+    Path(__file__),
+    _describe,
+    _action_of,
+    ("held", "i8"),  # how many of a hand's slots are in use
+    ("army", "i8"),
+    ("first_chain", "i8"),
+    ("slots", "i8", (16,)),
+    ("placing_actions", "i8", (16,)),  # by slot
+    ("step_actions", "i2", (4096,)),
+)

@@ -1,38 +1,46 @@
 """The features that a network sees."""
 
-from jurassic.kernels.attacks import kind_on
-from jurassic.record import PTERODACTYL, SPINOSAUR, TILE, TREX, UTAHRAPTOR, VELOCIRAPTOR, WOUNDED
+from jurassic.kernels.attacks import kind_on, table_of
+from jurassic.record import LETTERS, TILE_SLOT
 from search.compiler.jit import Bitboard, Record, inline
 from search.kernel.bits import below, lowest
-from search.kernel.geometry import RIGHT_HALF
+from search.kernel.kinds import each_kind
+from search.pieces.lookup import spread_out
 
-PLANES = (
+_PUBLISHED = (
     "hand, kind of general and armour break", "Pterodactyls", "Spinosaurs", "T-rexes",
     "Utahraptors", "Velociraptors", "wounded T-rexes", "general",
 )  # fmt: skip
-# The facts: a byte for each kind in hand, with a bit for each piece, and then these.
-_KIND_OF_GENERAL, _BREAKS_ARMOUR = 48, 56
+# The facts begin with a byte for each kind of the published pile, with a bit for each piece in
+# hand. Then a bit says whether the tile is held, and one for each other kind whether any is.
+_COUNTED, _TILE, _KIND_OF_GENERAL, _BREAKS_ARMOUR = 5, 40, 48, 56
+_USUAL_KINDS = len(LETTERS)
+
+
+def plane_names(kinds: int) -> tuple[str, ...]:
+    return (*_PUBLISHED, *(f"added kind {number + 1}" for number in range(kinds - _USUAL_KINDS)))
 
 
 @inline
 def planes(state: Record, side: int) -> tuple[Bitboard, ...]:
-    own, kind = state.colour[side], state.kind
-    general = own & state.generals
+    general = state.colour[side] & state.generals
     facts = (state.breaker == side) << _BREAKS_ARMOUR
     if general:
-        facts |= 1 << _KIND_OF_GENERAL + kind_on(state, lowest(general))
+        kind = kind_on(state, lowest(general))
+        facts |= 1 << _KIND_OF_GENERAL + kind + (kind >> 3)
     if state.in_hands:
-        for held in range(TILE + 1):
-            facts |= below(state.hand[side, held]) << 8 * held
-    return (
-        facts, own & kind[PTERODACTYL], own & kind[SPINOSAUR], own & kind[TREX],
-        own & kind[UTAHRAPTOR], own & kind[VELOCIRAPTOR], own & kind[WOUNDED], general,
-    )  # fmt: skip
+        facts |= state.hand[side, TILE_SLOT] << _TILE
+        for kind in range(len(state.kind)):
+            held = state.hand[side, kind + 1]
+            facts |= below(held) << 8 * kind if kind < _COUNTED else (held > 0) << _TILE + kind - 4
+    seen, general = spread_out(table_of(state), state, general)
+    kinds = each_kind(seen.kind, seen.colour[side])
+    return (facts,) + kinds[:_USUAL_KINDS] + (general,) + kinds[_USUAL_KINDS:]  # noqa: RUF005
 
 
 @inline
 def mirrored(state: Record, side: int) -> bool:
-    return state.colour[side] & state.generals & RIGHT_HALF != 0
+    return state.colour[side] & state.generals & table_of(state).mirror_on[side] != 0
 
 
 @inline

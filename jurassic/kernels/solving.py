@@ -1,8 +1,8 @@
-"""The solver's hooks. A piece is its kind plus 1, plus GENERAL. The armour break is what lasts."""
+"""The solver's hooks. A piece is `piece_number`, plus GENERAL. The armour break is what lasts."""
 
 from pathlib import Path
 
-from jurassic.kernels.attacks import kind_on, occupied
+from jurassic.kernels.attacks import kind_on, occupied, table_of
 from jurassic.kernels.play import struck_by
 from search.compiler.dispatch import register
 from search.compiler.jit import Bitboard, Record, inline
@@ -13,6 +13,14 @@ from search.solver.hooks import JOB_FIELDS, SIDE_SHIFT
 GENERAL = 8
 
 
+def piece_number(kind: int) -> int:
+    """The kind plus 1, with the bit of GENERAL left free."""
+    return kind + 1 + (kind >= 7) * (GENERAL + 1)
+
+
+_piece_number = inline(piece_number)
+
+
 @inline
 def _occupied(job: Record, state: Record) -> Bitboard:
     return occupied(state)
@@ -21,13 +29,13 @@ def _occupied(job: Record, state: Record) -> Bitboard:
 @inline
 def _piece_on(job: Record, state: Record, square: int) -> int:
     general, side = shr(state.generals, square) & 1, shr(state.colour[1], square) & 1
-    return kind_on(state, square) + 1 | general * GENERAL | side << SIDE_SHIFT
+    return _piece_number(kind_on(state, square)) | general * GENERAL | side << SIDE_SHIFT
 
 
 @inline
 def _put(job: Record, state: Record, piece: int, square: int) -> None:
     state.colour[piece >> SIDE_SHIFT & 1] |= 1 << square
-    state.kind[piece - 1 & GENERAL - 1] |= 1 << square
+    state.kind[(piece & 7) - 1 + 7 * (piece >> 4 & 1)] |= 1 << square
     if piece & GENERAL:
         state.generals |= 1 << square
 
@@ -40,7 +48,7 @@ def _lasting(job: Record, state: Record) -> int:
 @inline
 def _admit(job: Record, state: Record, lasting: int) -> bool:
     state.breaker = lasting
-    return True
+    return not occupied(state) & ~table_of(state).board
 
 
 @inline

@@ -1,21 +1,24 @@
 """What a search needs to order and prune moves."""
 
-from jurassic.geometry import VALUES
+import numpy as np
+
 from jurassic.kernels.attacks import (
     armoured_against,
-    breakers,
+    beside,
+    is_chaining,
     kind_on,
     landings,
-    near,
     occupied,
-    reach,
+    table_of,
+    vacant,
 )
 from jurassic.kernels.play import struck_by
-from jurassic.record import PLACES, PTERODACTYL, SPINOSAUR, TREX, UTAHRAPTOR, VELOCIRAPTOR, WOUNDED
+from jurassic.record import PLACES
 from search.compiler.jit import Array, Bitboard, Record, helper, inline
 from search.game.codes import FUTILITY, NULL_MOVE, REDUCTIONS, ROYAL_GAIN, STAND_PAT
 from search.kernel.bits import lowest, rest
-from search.kernel.lists import origin
+from search.kernel.lists import origin, wide_mover
+from search.pieces.lookup import attacked_from, attacks
 
 
 @inline
@@ -26,42 +29,30 @@ def vital(state: Record, side: int) -> Bitboard:
 
 
 @inline
-def attacked_from(state: Record, kind: int, square: int) -> Bitboard:
-    """The squares that a piece attacks. For a Utahraptor, by its first jump only."""
-    if kind != UTAHRAPTOR:
-        return reach(state, kind, square)
-    found, options = 0, landings(square, near(UTAHRAPTOR, square), ~occupied(state))
+def strikes(state: Record, side: int, kind: int, square: int) -> Bitboard:
+    """The squares that a piece attacks. Of a chain, only the first jump counts."""
+    found = attacks(table_of(state), side, kind, square, occupied(state))
+    options = landings(square, beside(square), vacant(state)) if is_chaining(state, kind) else 0
     while options:
         found |= 1 << ((square + lowest(options)) >> 1)
         options = rest(options)
     return found
 
 
-@inline
-def _killers(state: Record, square: int) -> Bitboard:
-    """The pieces of either side that could kill on a square. A piece reaches what reaches it."""
-    kind = state.kind
-    found = (
-        reach(state, PTERODACTYL, square) & kind[PTERODACTYL]
-        | reach(state, VELOCIRAPTOR, square) & kind[VELOCIRAPTOR]
-        | near(SPINOSAUR, square) & kind[SPINOSAUR]
-        | near(TREX, square) & (kind[TREX] | kind[WOUNDED])
-    )
-    raptors = near(UTAHRAPTOR, square) & kind[UTAHRAPTOR]
-    while raptors:
-        if landings(lowest(raptors), 1 << square, ~occupied(state)):
-            found |= 1 << lowest(raptors)
-        raptors = rest(raptors)
-    return found & breakers(state, state.side ^ 1) if kind[TREX] & 1 << square else found
-
-
 @helper
 def in_check(state: Record) -> bool:
     """This misses a threat from the later jumps of a chain. It only guides the search."""
-    prizes = 0 if state.in_hands else vital(state, state.side)
+    prizes, enemy = 0 if state.in_hands else vital(state, state.side), state.side ^ 1
     while prizes:
-        if _killers(state, lowest(prizes)) & state.colour[state.side ^ 1]:
-            return True
+        prize = lowest(prizes)
+        near = table_of(state).menace[enemy, np.uint64(prize)] & state.colour[enemy]
+        while near:
+            square = lowest(near)
+            kind = kind_on(state, square)
+            struck = strikes(state, enemy, kind, square) & 1 << prize
+            if struck and not struck & armoured_against(state, enemy, kind, square):
+                return True
+            near = rest(near)
         prizes = rest(prizes)
     return False
 
@@ -71,8 +62,10 @@ def checking_squares(state: Record, out: Array) -> None:
     """From where each kind would attack the opposing general."""
     general = state.generals & state.colour[state.side ^ 1]
     if general:
-        for kind in range(WOUNDED + 1):
-            out[kind] = reach(state, kind, lowest(general))
+        square = lowest(general)
+        for kind in range(len(state.kind)):
+            found = attacked_from(table_of(state), state.side, kind, square, occupied(state))
+            out[kind & 7] |= found | (beside(square) if is_chaining(state, kind) else 0)
 
 
 @inline
@@ -81,12 +74,13 @@ def gain(state: Record, move: int) -> int:
     total = 0
     while struck:
         square = lowest(struck)
-        if armoured_against(state, state.side, origin(move)) & 1 << square:
-            total += VALUES[kind_on(state, square)] >> 1  # the first of two blows
+        value = table_of(state).values[np.uint64(kind_on(state, square))]
+        if armoured_against(state, state.side, wide_mover(move), origin(move)) & 1 << square:
+            total += value >> 1  # the first of two blows
         elif vital(state, state.side ^ 1) & 1 << square:
             return ROYAL_GAIN
         else:
-            total += VALUES[kind_on(state, square)]
+            total += value
         struck = rest(struck)
     return total
 

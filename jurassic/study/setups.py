@@ -7,16 +7,13 @@ from typing import NamedTuple
 import numpy as np
 
 from jurassic import positions
-from jurassic.draft import EQUAL_ARMY
 from jurassic.game import Jurassic
-from jurassic.record import LETTERS, NAMES
+from jurassic.variant import Variant
 from search.study.estimates import SHARE, Estimate
 from search.study.exhibits import Claim, Diagram, Dots, Exhibit, Section
 from search.study.subject import Lab, Start
 
 EMPTY = "."
-KINDS = sorted(set(EQUAL_ARMY))
-FILES = ("a or h", "b or g", "c or f", "d or e")
 FINALISTS = 3
 SHRINKAGE = 100.0  # games of no effect that each feature is fitted with, against lucky ones
 
@@ -36,23 +33,30 @@ class Lineup(NamedTuple):
 
     def features(self) -> list[int]:
         """Each piece's distance from the edge, the general's kind and distance, and its guards."""
-        row = [0] * (4 * len(KINDS) + len(KINDS) + 4 + 1)
+        kinds = sorted(set(self.rank) - {EMPTY})
+        row = [0] * (4 * len(kinds) + len(kinds) + 4 + 1)
         for file, letter in enumerate(self.rank):
             if letter != EMPTY:
-                row[4 * KINDS.index(letter) + _folded(file)] += 1
+                row[4 * kinds.index(letter) + self.from_edge(file)] += 1
                 row[-1] += abs(file - self.general) == 1
-        row[4 * len(KINDS) + KINDS.index(self.rank[self.general])] = 1
-        row[5 * len(KINDS) + _folded(self.general)] = 1
+        row[4 * len(kinds) + kinds.index(self.rank[self.general])] = 1
+        row[5 * len(kinds) + self.from_edge(self.general)] = 1
         return row
 
+    def from_edge(self, file: int) -> int:
+        return min(file, len(self.rank) - 1 - file)
+
     def __str__(self) -> str:
-        return " ".join(self.tokens().get(file, "–") for file in range(8))
+        return " ".join(self.tokens().get(file, "–") for file in range(len(self.rank)))
 
 
 def experiment(game: Jurassic, lab: Lab) -> Section:
-    plain, rng = Jurassic(None, game._leap), random.Random(lab.seed)
-    pairs = [(_by_lot(rng), _by_lot(rng)) for _ in range(lab.size(1))]
-    games = lab.self_play("set-ups", [_battle(*pair) for pair in pairs], plain)
+    variant, plain, rng = game.variant, game.with_armies(None), random.Random(lab.seed)
+    army = "".join(sorted(f"{variant.equal_army}{variant.given}")).ljust(game.size.files, EMPTY)
+    names = "abcdefgh"[: game.size.files]
+    mirrored = [" or ".join(sorted({name, names[~file]})) for file, name in enumerate(names)]
+    pairs = [(_by_lot(army, rng), _by_lot(army, rng)) for _ in range(lab.size(1))]
+    games = lab.self_play("set-ups", [_battle(variant, *pair) for pair in pairs], plain)
     scores = np.array([played.score for played in games])
 
     def score_with(has: list[list[bool]]) -> Estimate:
@@ -62,12 +66,12 @@ def experiment(game: Jurassic, lab: Lab) -> Section:
         return lab.sample("set-ups").mean(own, SHARE)
 
     generals = {
-        _name(kind): score_with([[s.rank[s.general] == kind for s in pair] for pair in pairs])
-        for kind in KINDS
+        variant[kind].name: score_with([[s.rank[s.general] == kind for s in p] for p in pairs])
+        for kind in sorted(set(army) - {EMPTY})
     }
     files = {
-        label: score_with([[_folded(s.general) == file for s in pair] for pair in pairs])
-        for file, label in enumerate(FILES)
+        label: score_with([[s.from_edge(s.general) == file for s in pair] for pair in pairs])
+        for file, label in enumerate(dict.fromkeys(mirrored))
     }
     ranked = sorted(generals, key=lambda name: -np.nan_to_num(generals[name].value))
     claims = [
@@ -78,7 +82,7 @@ def experiment(game: Jurassic, lab: Lab) -> Section:
             0.5,
             "an even {}",
             f"The {name} makes a good general"
-            + (", and scores highest of the five." if name == ranked[0] else "."),
+            + (", and scores highest of all." if name == ranked[0] else "."),
             f"The {name} makes a poor general.",
             headline=name == ranked[0],
         )
@@ -87,13 +91,14 @@ def experiment(game: Jurassic, lab: Lab) -> Section:
 
     # The fit's favourites owe something to luck, so they are scored on new games.
     finalists, diagrams = {}, []
-    for place, lineup in enumerate(_best(pairs, scores), 1):
+    for place, lineup in enumerate(_best(army, pairs, scores), 1):
         sides = np.arange(lab.size(0.1)) % 2
-        rivals = [(lineup, _by_lot(rng))[:: 1 - 2 * side] for side in sides]
-        games = lab.self_play(f"finalist-{place}", [_battle(*pair) for pair in rivals], plain)
+        rivals = [(lineup, _by_lot(army, rng))[:: 1 - 2 * side] for side in sides]
+        battles = [_battle(variant, *pair) for pair in rivals]
+        games = lab.self_play(f"finalist-{place}", battles, plain)
         own = np.abs(sides - np.array([played.score for played in games]))
         finalists[str(lineup)] = score = lab.sample(f"finalist-{place}").mean(own, SHARE)
-        general = _name(lineup.rank[lineup.general])
+        general = variant[lineup.rank[lineup.general]].name
         claims.append(
             Claim(
                 f"set_up_{place}",
@@ -106,7 +111,7 @@ def experiment(game: Jurassic, lab: Lab) -> Section:
             )
         )
         if place == 1:
-            state = plain.parse(_battle(lineup, lineup)[0])
+            state = plain.parse(_battle(variant, lineup, lineup)[0])
             diagrams.append(Diagram("best-set-up", "The fit's first choice, for both sides", state))
     exhibits: list[Exhibit] = [
         Dots(
@@ -131,7 +136,7 @@ def experiment(game: Jurassic, lab: Lab) -> Section:
             "score against random set-ups",
             "set-up",
             {game.spec: finalists},
-            "From the a-file to the h-file, with * after the general. Each is the fit's best for "
+            "From the a-file on, with * after the general. Each is the fit's best for "
             "one kind of general.",
             0.5,
         ),
@@ -145,34 +150,28 @@ def experiment(game: Jurassic, lab: Lab) -> Section:
     return Section("set-ups", title, text, exhibits, {game.spec: claims})
 
 
-def _by_lot(rng: random.Random) -> Lineup:
-    rank, kind = "".join(rng.sample(EQUAL_ARMY.ljust(8, EMPTY), 8)), rng.choice(KINDS)
-    return Lineup(rank, rng.choice([file for file in range(8) if rank[file] == kind]))
+def _by_lot(army: str, rng: random.Random) -> Lineup:
+    rank, kind = "".join(rng.sample(army, len(army))), rng.choice(sorted(set(army) - {EMPTY}))
+    return Lineup(rank, rng.choice([file for file, letter in enumerate(rank) if letter == kind]))
 
 
-def _battle(white: Lineup, black: Lineup) -> Start:
-    board = white.tokens() | {56 + file: token.lower() for file, token in black.tokens().items()}
-    return positions.write(positions.Setup(board, ("", ""), 0)), ()
+def _battle(variant: Variant, white: Lineup, black: Lineup) -> Start:
+    home = 8 * (variant.size.ranks - 1)
+    board = white.tokens() | {home + file: token.lower() for file, token in black.tokens().items()}
+    return positions.write(positions.Setup(board, ("", ""), 0), variant), ()
 
 
-def _best(pairs: list[tuple[Lineup, Lineup]], scores: np.ndarray) -> list[Lineup]:
+def _best(army: str, pairs: list[tuple[Lineup, Lineup]], scores: np.ndarray) -> list[Lineup]:
     """By a ridge regression of the scores: the best set-up for each of the best generals."""
     rows = np.array([np.subtract(white.features(), black.features()) for white, black in pairs])
     ridge = SHRINKAGE * np.eye(rows.shape[1])
     worth = np.linalg.solve(rows.T @ rows + ridge, rows.T @ (scores - scores.mean()))
-    ranks = sorted(set(map("".join, permutations(EQUAL_ARMY.ljust(8, EMPTY)))))
+    ranks = sorted(set(map("".join, permutations(army))))
     # A set-up is worth as much as its mirror image, so the general stays on the left.
-    lineups = [Lineup(rank, file) for rank in ranks for file in range(4) if rank[file] != EMPTY]
+    left = range((len(army) + 1) // 2)
+    lineups = [Lineup(rank, file) for rank in ranks for file in left if rank[file] != EMPTY]
     best: dict[str, Lineup] = {}
     values = (np.array([lineup.features() for lineup in lineups]) @ worth).round(9)
     for index in np.argsort(-values, kind="stable"):
         best.setdefault(lineups[index].rank[lineups[index].general], lineups[index])
     return list(best.values())[:FINALISTS]
-
-
-def _folded(file: int) -> int:
-    return min(file, 7 - file)
-
-
-def _name(letter: str) -> str:
-    return NAMES[LETTERS.index(letter)]

@@ -83,8 +83,7 @@ class EvaluationChoice:
 
     def _network(self, game: Game) -> Network | None:
         if isinstance(self.net, Network):
-            self.net.require_features_of(game, "this")
-            return self.net
+            return self.net.lent_to(game, "this")
         if self.net is not None:
             return network_for(game, self.net)
         by_default = self.source is None and self.weights is None and game.evaluation.network_file

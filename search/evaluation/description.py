@@ -29,6 +29,11 @@ class Evaluation:
     """The network of a similar game, from whose weights `train` sets out."""
     bot_settings: Mapping[str, float] = field(default_factory=dict)
     """Where this game is played better with other values than the bots' own defaults."""
+    offsets: np.ndarray | None = None
+    """For a game with changed pieces: what to add to the linear weights of the unchanged game.
+
+    Its tables and planes may be longer than that game's, with the added kinds last.
+    """
 
 
 def plain_evaluation(planes: tuple[str, ...], variant: str) -> Evaluation:

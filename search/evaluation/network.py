@@ -8,7 +8,7 @@ import json
 import math
 import os
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from hashlib import sha256
 from pathlib import Path
@@ -17,7 +17,7 @@ from typing import Any
 import numpy as np
 
 from search.evaluation.nnue import MAX_HIDDEN, MAX_WORDS
-from search.evaluation.weights import from_tables
+from search.evaluation.weights import as_tables, from_tables
 from search.game.base import Game
 from search.inputs.errors import InputError, quoted
 from search.kernel.vectors import LANES
@@ -83,6 +83,19 @@ class Network:
                 f"{name} is a network for {self.game}, whose features are not those of {game.spec}"
             )
 
+    def lent_to(self, game: Game, name: str) -> "Network":
+        """The network of the unchanged game, for one with changed pieces. It sees no added kind."""
+        planes = game.evaluation.planes
+        unchanged = ":" not in self.variant and planes[: len(self.planes)] == self.planes
+        if game.evaluation.offsets is None or not unchanged:
+            self.require_features_of(game, name)
+            return self
+        added = ((0, 2 * 64 * (len(planes) - len(self.planes))), (0, 0))
+        rows = {table: np.pad(self.tables[table], added) for table in ("rows", "direct")}
+        linear = self.linear and as_tables(game, from_tables(self.linear, game, name, True))
+        variant, tables = f"{self.variant}: lent to {game.spec}", {**self.tables, **rows}
+        return replace(self, variant=variant, planes=planes, tables=tables, linear=linear)
+
     def linear_weights(self, game: Game) -> np.ndarray:
         """Of shape (features, 2). They are all zero if the network stands alone."""
         return from_tables(self.linear or {}, game, f"the network for {self.game}")
@@ -98,7 +111,7 @@ def shipped_network(game: Game) -> Network:
             f"{game.spec} has no network of its own: make one with `rexlab train`, "
             "or use eval=tuned"
         )
-    return read_shipped(game.evaluation.network_file)
+    return read_shipped(game.evaluation.network_file).lent_to(game, "the shipped network")
 
 
 def network_for(game: Game, file: str | os.PathLike[str]) -> Network:

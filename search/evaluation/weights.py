@@ -58,25 +58,29 @@ def read_weights(path: Path, game: Game) -> np.ndarray:
         )
     if stored.get("game") not in (game.spec, game.family, game.name):
         raise InputError(f"{path} holds weights for {stored.get('game')}, not for {game.spec}")
-    return from_tables(stored["weights"], game, str(path))
+    return from_tables(stored["weights"], game, str(path), borrowed=stored["game"] != game.spec)
 
 
-def from_tables(tables: Mapping[str, Any], game: Game, path: str) -> np.ndarray:
-    """Weights from their named tables, as a file holds them."""
+def from_tables(
+    tables: Mapping[str, Any], game: Game, path: str, borrowed: bool = False
+) -> np.ndarray:
+    """Weights from their named tables. `borrowed` ones were made for the unchanged pieces."""
     # A table that a later release adds is missing from older files, and counts for nothing.
-    terms = game.evaluation.terms
-    weights = np.zeros((terms.size, 2), np.int32)
+    terms, offsets = game.evaluation.terms, game.evaluation.offsets if borrowed else None
+    weights = np.zeros((terms.size, 2), np.int32) if offsets is None else offsets.copy()
     for name, values in tables.items():
         if name not in terms.shapes:
             raise InputError(f"{path}: {unknown('table', name, terms.shapes)}")
-        terms.table(weights, name)[:] = _checked(path, name, values, terms.shapes[name])
+        table = _checked(path, name, values, terms.shapes[name], offsets is not None)
+        terms.table(weights, name)[: len(table)] += table.astype(np.int32)
     return weights
 
 
-def _checked(path: str, name: str, values: Any, shape: tuple[int, ...]) -> np.ndarray:
+def _checked(path: str, name: str, values: Any, shape: tuple[int, ...], short: bool) -> np.ndarray:
     try:
         table = np.stack([np.array(values[stage], float) for stage in ("opening", "ending")], -1)
-        if table.shape == (*shape, 2) and (np.abs(table) <= MAX_WEIGHT).all():
+        length = min(len(table), shape[0]) if short else shape[0]
+        if table.shape == (length, *shape[1:], 2) and (np.abs(table) <= MAX_WEIGHT).all():
             return np.rint(table)
     except (TypeError, ValueError, KeyError, OverflowError):
         pass

@@ -2,15 +2,15 @@
 
 # A move is one int32. Bits 0-5 are the square left and bits 6-11 the square reached. Bits 12-19
 # are the game's own, and so are bits 24 and 25. These identify the move within a position, and are
-# never all zero. Bits 20-22 are the kind of piece that moves, and bit 23 is a flag of the game's
-# own. A game with over eight kinds uses it as the kind's fourth bit.
+# never all zero. Bits 20-22 are the kind of piece that moves. A game with over eight kinds adds
+# bit 23, which the search ignores. Bit 26 is a flag of the game's own.
 TARGET_SHIFT = 6
 DETAIL_SHIFT = 12
 PIECE_SHIFT = 20
-FLAG = 1 << 23
 EXTRA_SHIFT = 24
+FLAG = 1 << 26
 IDENTITY = (1 << PIECE_SHIFT) - 1 | 3 << EXTRA_SHIFT
-MOVE_BITS = 26
+MOVE_BITS = 27
 NO_MOVE = 0
 MAX_PLANES = 16  # of one side
 MAX_PLY = 128  # the longest line that alpha-beta searches

@@ -72,6 +72,11 @@ def is_symmetric(moves: Moves) -> bool:
     return moves == {leg.mirrored() for leg in moves}
 
 
+def is_isotropic(moves: Moves) -> bool:
+    """Whether no reflection or turn of the board changes how a piece moves."""
+    return is_symmetric(moves) and moves == {leg._replace(step=leg.step[::-1]) for leg in moves}
+
+
 def _legs(prefix: str, atom: str, repeat: str) -> Iterator[Leg]:
     modifiers = [found[0] for found in _MODIFIER.finditer(prefix)]
     directions = [modifier for modifier in modifiers if modifier not in tuple("mcnpg")]

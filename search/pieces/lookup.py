@@ -52,6 +52,21 @@ def attacked_from(table: Record, side: int, kind: int, square: int, occupied: Bi
 
 
 @inline
+def exposure(
+    table: Record, side: int, kind: int, square: int, occupied: Bitboard, pieces: Bitboard
+) -> tuple[Bitboard, Bitboard]:
+    """Which of some pieces of one kind attack a square, and the squares that could change that."""
+    slot, attacking, decisive = first_entry(TO, side, kind, square) if pieces else 0, 0, 0
+    while slot:
+        entry = table.entries[np.uint64(slot)]
+        if entry.span & pieces:
+            attacking |= answer(table, entry, occupied)[1] & pieces
+            decisive |= entry.mask
+        slot = wide(entry.next)
+    return attacking, decisive
+
+
+@inline
 def of_kinds(state: Record, kinds: int) -> Bitboard:
     """The pieces of some kinds, which are given as a bit each."""
     found = 0

@@ -49,7 +49,6 @@ _COMMON_FIELDS = [
     ("file_gap", "u1"),
     ("rank_gap", "u1"),
     ("spread", "u1", (64,)),  # where each square then lies
-    ("phases", "u1", (65,)),  # by a count of pieces
 ]
 
 _TABLES: list[np.ndarray] = []
@@ -70,7 +69,7 @@ def table_type(fields: list[Any]) -> np.dtype:
 
 
 def new_table(dtype: np.dtype, pieces: Sequence[Moves], size: Size) -> np.ndarray:
-    """An array of one record, with all but `values`, `phases` and the game's own fields filled."""
+    """An array of one record, with all but `values` and the game's own fields filled."""
     table = allocate(1, dtype, "the table of moves")
     _TABLES.append(table)
     _fill_entries(table, pieces, size)

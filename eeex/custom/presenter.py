@@ -1,0 +1,44 @@
+"""A game on the base `chess` as people see it."""
+
+from collections.abc import Sequence
+
+import chess
+
+from eeex.custom.game import CustomChess
+from eeex.notation.san import matching
+from eeex.presenters import ChessPresenter
+from search.display import ink
+from search.display.presenter import Deed, Scene
+from search.game.base import Piece
+from search.game.state import State
+from search.inputs.errors import InputError
+
+
+class CustomPresenter(ChessPresenter):
+    game: CustomChess
+
+    def figure(self, piece: Piece) -> str:
+        variant = self.game.variant
+        fairy = variant.letters.index(piece.letter) in variant.fairy_kinds
+        return ink.token(piece.letter, piece.side) if fairy else super().figure(piece)
+
+    def label(self, state: State, move: str) -> str:
+        variant = self.game.variant
+        if variant.options().keys() != {"start"} or "+" in self.game.spec:
+            return move
+        board = chess.Board(state.position, chess960=variant.is_960)
+        return board.san(chess.Move.from_uci(move))
+
+    def read(self, state: State, text: str) -> str:
+        try:
+            return state.spell(text)
+        except InputError:
+            if len(found := matching(state, text.strip(), self.game.variant.letters)) != 1:
+                raise
+        return self.game.write_move(state.packed, found[0])
+
+    def deed(self, side: int, path: Sequence[int], before: Scene, after: Scene) -> Deed:
+        partner = before.pieces.get(path[1]) if path else None
+        if partner and partner.side == side:
+            return self.castling
+        return super().deed(side, path, before, after)

@@ -1,0 +1,42 @@
+"""What the study counts in a game on the base `chess`."""
+
+from collections.abc import Iterator
+
+from eeex.custom.game import CustomChess
+from eeex.notation import fen
+from eeex.study.subject import ChessSubject
+from search.study.subject import Kind, Step
+
+
+class CustomSubject(ChessSubject):
+    game: CustomChess
+
+    def __init__(self, game: CustomChess) -> None:
+        super().__init__(game)
+        self.name, self.evaluation, self.network = game.title, "tuned", None
+        met = {piece.letter for piece in game.start().pieces.values()}
+        self.priced = {letter: kind for letter, kind in self.priced.items() if letter in met}
+
+    @property
+    def scoring(self) -> str:
+        return "eval=net" if self.game.evaluation.network_file else "eval=tuned"
+
+    def _kinds(self) -> dict[str, Kind]:
+        """Only a piece that moves as in chess is compared with chess's."""
+        variant = self.game.variant
+        return {
+            letter: Kind(f"{piece.name} ({piece.moves})", piece.name)
+            if kind in variant.fairy_kinds
+            else Kind(fen.NAMES[kind], piece.name)
+            for kind, (letter, piece) in enumerate(zip(variant.letters, variant.pieces, strict=True))
+        }
+
+    def events_of(self, step: Step) -> Iterator[str]:
+        partner = step.board.get(step.target)
+        if step.origin != step.target and partner and partner.side == step.before.side:
+            yield "castling"
+        else:
+            yield from super().events_of(step)
+
+    def _is_orange(self, letter: str) -> bool:
+        return False
