@@ -31,8 +31,6 @@ from search.inputs.settings import read_settings
 
 WEIGHTS = Path(__file__).parent / "weights"
 NETWORKS = Path(__file__).parent / "networks"
-NETWORK_OF = {"chess": "chess", "eeex": "eeex", "eeex-fixed": "chess"}
-BURDEN_SETTINGS: Mapping[str, float] = {}
 GOAL_DISCOUNT = 3  # each step from a mutator's goal divides its worth by this
 
 
@@ -71,8 +69,8 @@ class ChessFamily(Game):
         TERMS.table(weights, "distance_to_mutator_goal")[:] = np.rint(worth)[:, None]
         tuned = None if burden else WEIGHTS / f"{self.family}.json"
         names = [mutator.name for mutator in self._mutators]
-        plain = NETWORK_OF[self.family]
-        shipped = NETWORKS / f"{'+'.join([plain, *names])}.nnue"
+        # The three games share their networks: they differ too little for their own to be stronger.
+        shipped = NETWORKS / f"{'+'.join(['chess', *names])}.nnue"
         return Evaluation(
             TERMS,
             weights,
@@ -81,8 +79,7 @@ class ChessFamily(Game):
             planes=PLANES,
             variant="+".join([self.family, *names]),
             network_file=shipped if shipped.is_file() and not self.files else None,
-            related_network_file=None if burden else NETWORKS / f"{plain}.nnue",
-            bot_settings=BURDEN_SETTINGS if burden else {},
+            related_network_file=None if burden else NETWORKS / "chess.nnue",
         )
 
     def mend(self, text: str) -> tuple[str, tuple[str, ...]]:
