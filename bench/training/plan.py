@@ -18,7 +18,8 @@ WINDOW = 0.8  # the newest part of the positions, which is all that a fit sees
 # share their noise, so a few games that are seen often are learnt by heart.
 POSITIONS_PER_PASS, PASSES = 3_000_000, (1.2, 4)
 RATE, FORGETTING = 0.004, 1.5
-BORROWED_WORTH = 0.05  # of a position that taught another game's network
+# Of a position that taught another game's network, and of one if that is this game's default too.
+BORROWED_WORTH, SHARED_WORTH = 0.05, 0.5
 TIMED_SHARE, MOST_TIMED_SECONDS, TIMED_MOVE_SECONDS = 0.06, 60, 0.003
 FEWEST_TIMED_GAMES = 40
 _UNENDING = 2**62
@@ -90,7 +91,8 @@ def earlier_positions(start: Network | None, game: Game) -> int:
     """How many positions of this game the start's knowledge is worth."""
     if start is None:
         return 0
-    return round(start.positions * (1 if start.variant == variant_of(game) else BORROWED_WORTH))
+    worth = SHARED_WORTH if game.evaluation.network_file else BORROWED_WORTH
+    return round(start.positions * (1 if start.variant == variant_of(game) else worth))
 
 
 def schedule(positions: int, earlier: int) -> Schedule:
