@@ -23,6 +23,8 @@ if TYPE_CHECKING:
     from bench.stats.sprt import Sprt
     from bench.study.run import run_study
     from bench.study.settings import Budget, Study
+    from bench.sweep.run import run_sweep
+    from bench.sweep.settings import Sweep
     from bench.terminal.play import play
     from bench.tournament.export import export_run
     from bench.tournament.rate import rate
@@ -51,6 +53,7 @@ __all__ = [
     "Sprt",
     "Spsa",
     "Study",
+    "Sweep",
     "Tournament",
     "Training",
     "Tuning",
@@ -70,6 +73,7 @@ __all__ = [
     "run_selfplay",
     "run_spsa",
     "run_study",
+    "run_sweep",
     "run_tournament",
     "solve",
     "train",

@@ -71,5 +71,11 @@ def names_a_game(text: str) -> bool:
     return name.strip() in GAMES and all("." not in m or m.endswith(".py") for m in mutators)
 
 
+def runs_a_file(spec: str) -> bool:
+    """Whether making a game would run someone's Python."""
+    head, *mutators = spec.lower().split("+")
+    return any(part.strip().endswith(".py") for part in (head.partition(":")[0], *mutators))
+
+
 def mutator_names() -> list[str]:
     return list(import_module("eeex.mutators.builtin").MUTATORS)

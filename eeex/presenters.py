@@ -50,7 +50,11 @@ class _FamilyPresenter(Presenter):
             mover, arrived = before.pieces[path[0]], after.pieces.get(path[1])
             if mover.letter == self.king and abs(path[0] - path[1]) == 2:
                 return self.castling
-            if mover.letter == self.pawn and arrived and path[1] // 8 in (0, self.game.size.ranks - 1):
+            if (
+                mover.letter == self.pawn
+                and arrived
+                and path[1] // 8 in (0, self.game.size.ranks - 1)
+            ):
                 return deed._replace(words=f"{deed.words} and promotes to {arrived.name}")
         return deed
 

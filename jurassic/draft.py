@@ -88,7 +88,10 @@ def _strategy(role: str, choice: str | _Strategy, known: dict[str, _Strategy]) -
 
 
 def run_draft(
-    holder: str | Holder = "random", caller: str | Caller = "random", seed: int = 0, pile: str = PILE
+    holder: str | Holder = "random",
+    caller: str | Caller = "random",
+    seed: int = 0,
+    pile: str = PILE,
 ) -> Deal:
     """Draft with a strategy for each role, by name or as a function, and toss for colours."""
     pick, call = _strategy("holder", holder, HOLDERS), _strategy("caller", caller, CALLERS)

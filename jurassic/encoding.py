@@ -46,7 +46,11 @@ class JurassicEncoding(Encoding):
         chain_actions = (self._most_chaining << variant.army_size) * ENDS
         super().__init__(game, CODER, boards, levels, len(steps) + len(slots), chain_actions)
         coder = self._coder
-        coder[["held", "army", "first_chain"]] = len(slots), variant.army_size, 64 * self.move_planes
+        coder[["held", "army", "first_chain"]] = (
+            len(slots),
+            variant.army_size,
+            64 * self.move_planes,
+        )
         coder["slots"][0, : len(slots)] = slots
         coder["placing_actions"][0, slots] = range(64 * len(steps), 64 * self.move_planes, 64)
         coder["step_actions"] = step_actions(steps)

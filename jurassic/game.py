@@ -117,7 +117,9 @@ class Jurassic(Game):
         first, second = ("".join(sorted(half + variant.given)) for half in halves)
         knowing = [variant.knows_armour(army) for army in (first, second)]
         breaker = knowing.index(False) if sum(knowing) == 1 else NOBODY
-        return positions.write(positions.Setup({}, (first + TILE, second + TILE), 0, breaker), variant)
+        return positions.write(
+            positions.Setup({}, (first + TILE, second + TILE), 0, breaker), variant
+        )
 
     def read_position(self, text: str, trusted: bool = False) -> Packed:
         setup = positions.read(text, self.variant)

@@ -96,7 +96,9 @@ def pack(setup: Setup, dtype: np.dtype, variant: Variant) -> Packed:
     packed["colour"] = [bitboard(setup.army(side)) for side in (0, 1)]
     packed["kind"] = [bitboard(s for s, t in tokens if t[0].upper() == k) for k in variant.letters]
     packed["generals"] = bitboard(square for square, token in tokens if GENERAL in token)
-    packed["hand"] = [[hand.count(letter) for letter in TILE + variant.letters] for hand in setup.hands]
+    packed["hand"] = [
+        [hand.count(letter) for letter in TILE + variant.letters] for hand in setup.hands
+    ]
     packed["in_hands"], packed["table"] = sum(map(len, setup.hands)), table_of(variant).ctypes.data
     for field in ("side", "breaker", "clock", "number"):
         packed[field] = getattr(setup, field)

@@ -15,8 +15,8 @@ PERFT_FILES = {
     "giveaway": "chess+losing",
     "3check": "chess+three-check",
 }
-# Chess960's castling rights, and rights without their king or rook.
-BAD_RIGHTS = ("xfen", "atomic960", "asymmetrical")
+SHUFFLED = ("xfen", "atomic960")
+BAD_RIGHTS = "asymmetrical"  # a right without its king or rook
 
 
 def cases(shared, name, spec):
@@ -78,6 +78,19 @@ def test_published_perft_counts(shared, name, spec):
             with pytest.raises(InputError, match="castling"):
                 make_game(spec).parse(entry["epd"])
             continue
-        state = make_game(spec).parse(entry["epd"])
+        shuffled = entry["id"].startswith(SHUFFLED)
+        state = make_game(spec.replace("chess", "chess:start=960") if shuffled else spec)
+        state = state.parse(entry["epd"])
         counts = {depth: perft(state, depth).nodes for depth in entry["counts"]}
         assert counts == entry["counts"], entry["id"]
+
+
+def test_moves_and_counts_of_the_listed_game_files(shared):
+    folder = shared / "game-files"
+    cases = list(map(json.loads, (folder / "positions.jsonl").read_text().splitlines()))
+    assert {case["file"] for case in cases} == {file.name for file in folder.glob("*.toml")}
+    games = {file.name: make_game(str(file)) for file in folder.glob("*.toml")}
+    for case in cases:
+        state, depths = games[case["file"]].parse(case["position"]), len(case["perft"])
+        assert (state.position, sorted(state.moves)) == (case["position"], sorted(case["moves"]))
+        assert [perft(state, depth + 1).nodes for depth in range(depths)] == case["perft"], state

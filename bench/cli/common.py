@@ -18,7 +18,8 @@ if TYPE_CHECKING:
     from search.game.state import State
 
 GameSpec = Annotated[
-    str, typer.Argument(metavar="GAME", help="Such as eeex, jurassic:leap=true or chess+atomic.")
+    str,
+    typer.Argument(metavar="GAME", help="Such as eeex, jurassic:V=W3, chess+atomic or mine.toml."),
 ]
 BotSpec = Annotated[
     str, typer.Argument(metavar="BOT", help="Such as alphabeta:nodes=20000 or mcts:sims=2000.")

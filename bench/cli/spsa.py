@@ -5,7 +5,7 @@ from typing import Annotated
 
 from bench.cli.common import BotSpec, GameSpec, Json, Seed, print_json, print_table
 from bench.cli.progress import late_bar
-from bench.cli.tournaments import Draw, Resign, Scheduler, Workers, _option, referee_for
+from bench.cli.tournaments import Draw, MaxPlies, Resign, Scheduler, Workers, _option, referee_for
 
 TUNE_HELP = "A setting to tune: repeat it for more. By default, all of alphabeta's constants."
 
@@ -18,7 +18,7 @@ def spsa(
     rate: Annotated[float, _option("R", "The last step, as a part of the nudge.")] = 0.02,
     resign: Resign = None,
     draw: Draw = None,
-    max_plies: Annotated[int, _option("N", "A game this long is drawn.")] = 2000,
+    max_plies: MaxPlies = 2000,
     workers: Workers = None,
     scheduler: Scheduler = None,
     out: Annotated[str | None, _option("DIR", "The run's folder. By default under runs/.")] = None,

@@ -37,6 +37,11 @@ Beta = Annotated[float, typer.Option(help="The SPRT's chance of accepting H0 wro
 Anchor = Annotated[str | None, _option("NAME", "The bot rated 0. By default the last.")]
 Workers = Annotated[int | None, _option("N", "Local workers. By default one for each core.")]
 Scheduler = Annotated[str | None, _option("ADDRESS", "Play on this Dask scheduler's workers.")]
+Openings = Annotated[str | None, _option("FILE", "A book. By default, random openings.")]
+OpeningPlies = Annotated[
+    int | None, _option("N", "The plies of a random opening, or the most from a book.")
+]
+MaxPlies = Annotated[int, _option("N", "A game this long is drawn.")]
 Resign = Annotated[
     str | None, _option("SCORE,MOVES", "Adjudicate a win that both bots see, such as 600,3.")
 ]
@@ -67,11 +72,9 @@ def tournament(
             "N", f"For each pair of bots: {DEFAULT_GAMES}, or {DEFAULT_SPRT_GAMES} with --sprt."
         ),
     ] = None,
-    openings: Annotated[str | None, _option("FILE", "A book. By default, random openings.")] = None,
+    openings: Openings = None,
     shuffle: Annotated[bool, typer.Option("--shuffle", help="Shuffle the book.")] = False,
-    opening_plies: Annotated[
-        int | None, _option("N", "The plies of a random opening, or the most from a book.")
-    ] = None,
+    opening_plies: OpeningPlies = None,
     gauntlet: Annotated[
         bool, typer.Option("--gauntlet", help="Only the first bot meets the others.")
     ] = False,
@@ -81,7 +84,7 @@ def tournament(
     beta: Beta = 0.05,
     resign: Resign = None,
     draw: Draw = None,
-    max_plies: Annotated[int, _option("N", "A game this long is drawn.")] = 2000,
+    max_plies: MaxPlies = 2000,
     time_margin: Annotated[float, _option("SECONDS", "How far a clock may be overrun.")] = 0.0,
     anchor: Anchor = None,
     workers: Workers = None,

@@ -21,6 +21,8 @@ with extra("openspiel"):
     import pyspiel
     from open_spiel.python.observation import IIGObserverForPublicInfoGame
 
+_PLAIN = re.compile(r"[\w-]+(:(armies=\w+|leap=true|,)+)?(\+[\w-]+)*")
+
 
 def register_openspiel(*specs: str | Game) -> list[str]:
     """Register games, by default the plain ones, and return their names for `pyspiel.load_game`."""
@@ -36,7 +38,8 @@ def _register(encoding: Encoding) -> str:
     # OpenSpiel reads `=` and `,` as its own, so the spec goes into the name and not a parameter.
     spec = encoding.game.spec
     name = "rexlab_" + re.sub("[^a-z0-9]+", "_", spec.lower())
-    if encoding.game.files:  # two paths may differ only in their punctuation
+    # Two paths may differ only in their punctuation, and two pieces' moves in their letters' case.
+    if encoding.game.files or not _PLAIN.fullmatch(spec):
         name += "_" + sha256(spec.encode()).hexdigest()[:8]
     if name not in pyspiel.registered_names():
         kinds = pyspiel.GameType
@@ -88,10 +91,10 @@ class _Game(pyspiel.Game):
         return _State(self)
 
     def max_chance_nodes_in_history(self) -> int:
-        drawn = ""
-        while chances := self.encoding.chances(drawn):
-            drawn += next(iter(chances))
-        return len(drawn)
+        draws: list[str] = []
+        while chances := self.encoding.chances("".join(draws)):
+            draws.append(next(iter(chances)))
+        return len(draws)
 
     def make_py_observer(self, kind: Any = None, params: Any = None) -> Any:
         if kind is None or (kind.public_info and not kind.perfect_recall):

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 import chess
 import chess.variant
 
-from bench.formats.variants import pgn_name
+from bench.formats.variants import CHESS960, pgn_name
 from bench.games import CONTROL
 from bench.players.outside import CRASH, ILLEGAL_MOVE, STALL, TIME_FORFEIT
 from bench.tournament.records import FORFEIT, GameRecord
@@ -40,14 +40,15 @@ def pgn(record: GameRecord, event: str = "rexlab tournament") -> str:
         "Termination": _termination(record),
     }
     name = pgn_name(record.game)
-    board = chess.variant.find_variant(name) if name else None
+    shuffled = name == CHESS960.pgn
+    board = chess.Board if shuffled else chess.variant.find_variant(name) if name else None
     if record.game != CONTROL:
         others["Variant"] = name or record.game
-    if board is None or record.start != board.starting_fen:
+    if board is None or shuffled or record.start != board.starting_fen:
         others |= {"SetUp": "1", "FEN": record.start}
     tags = roster | dict(sorted(others.items()))
     lines = [f'[{name} "{_tag_text(value)}"]' for name, value in tags.items()] + ["", ""]
-    for word in (*_movetext(record, _moves(record, board)), record.result):
+    for word in (*_movetext(record, _moves(record, board, shuffled)), record.result):
         if lines[-1] and len(lines[-1]) + len(word) >= LINE_LENGTH:
             lines.append("")
         lines[-1] += f" {word}" if lines[-1] else word
@@ -65,11 +66,11 @@ def _termination(record: GameRecord) -> str:
     return "unterminated" if record.result == "*" else record.termination
 
 
-def _moves(record: GameRecord, board_type: type[chess.Board] | None) -> list[str]:
+def _moves(record: GameRecord, board_type: type[chess.Board] | None, shuffled: bool) -> list[str]:
     if board_type is None:
         return record.moves
     try:
-        board = board_type(record.start)
+        board = board_type(record.start, chess960=shuffled)
         return [board.san_and_push(board.parse_uci(move)) for move in record.moves]
     except ValueError as error:
         raise InputError(f"game {record.index} cannot be replayed: {error}") from None

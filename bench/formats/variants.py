@@ -24,6 +24,7 @@ VARIANTS = (
     Variant("chess+no-castling", "nocastle", aliases=("No castling",)),
     Variant("chess+torpedo", "torpedo"),
 )
+CHESS960 = Variant("chess:start=960", "fischerandom", "Chess960", ("Chess 960", "Fischer Random"))
 _STANDARD = Variant(
     CONTROL, "chess", "Standard", ("Normal", "Classical", "From Position", "Illegal")
 )
@@ -36,11 +37,11 @@ def _key(name: str) -> str:
 
 _SPECS = {
     _key(name): variant.spec
-    for variant in (_STANDARD, *VARIANTS)
+    for variant in (_STANDARD, CHESS960, *VARIANTS)
     for name in (variant.uci, variant.pgn, *variant.aliases)
     if name
 }
-_PGN_NAMES = {variant.spec: variant.pgn for variant in (_STANDARD, *VARIANTS)}
+_PGN_NAMES = {variant.spec: variant.pgn for variant in (_STANDARD, CHESS960, *VARIANTS)}
 
 
 def spec_of(tag: str) -> str:
@@ -50,4 +51,10 @@ def spec_of(tag: str) -> str:
 
 def pgn_name(spec: str) -> str | None:
     """The Variant tag by which Lichess and python-chess know a game, if they do."""
-    return _PGN_NAMES.get(spec)
+    return _PGN_NAMES.get(re.sub(r"(?<=start=960)/\d+$", "", spec))
+
+
+def without_shuffle(spec: str) -> str | None:
+    """For Chess960 with the usual pieces, perhaps mutated: the same game from the usual start."""
+    shuffled = re.fullmatch(r"chess:start=960(?:/\d+)?(\+.*)?", spec)
+    return CONTROL + (shuffled[1] or "") if shuffled else None

@@ -11,7 +11,7 @@ from contextlib import contextmanager, suppress
 from time import monotonic
 from typing import TYPE_CHECKING
 
-from bench.formats.variants import VARIANTS
+from bench.formats.variants import VARIANTS, without_shuffle
 from bench.games import CONTROL
 from bench.peers import find_program
 from bench.players.engine import Engine
@@ -35,7 +35,7 @@ if TYPE_CHECKING:
 
 DEFAULT_MOVE_SECONDS = 0.1
 OPTION_PREFIX = "option."
-VARIANT = "uci_variant"
+VARIANT, SHUFFLED = "uci_variant", "uci_chess960"
 _READERS = {"cmd": str, "nodes": integer, "depth": integer, "time": number, **READERS}
 
 
@@ -168,27 +168,30 @@ class UciBot(OutsideBot):
         return offered
 
     def _setup(self, game: Game, offered: dict[str, Option]) -> list[str]:
-        commands = []
+        commands: list[str] = []
+        spec, unshuffled = game.spec, without_shuffle(game.spec)
+        if unshuffled and SHUFFLED in offered:
+            spec, commands = unshuffled, [offered[SHUFFLED].command("true")]
         if VARIANT not in map(str.lower, self.options):
-            commands += self._variant(game, offered.get(VARIANT))
+            commands += self._variant(spec, offered.get(VARIANT))
         for name, value in self.options.items():
             if name.lower() not in offered:
                 raise unknown("engine option", name, (option.name for option in offered.values()))
             commands.append(offered[name.lower()].command(value))
         return commands
 
-    def _variant(self, game: Game, option: Option | None) -> list[str]:
-        if game.spec == (option.default if option else CONTROL):
+    def _variant(self, spec: str, option: Option | None) -> list[str]:
+        if spec == (option.default if option else CONTROL):
             return []
         # Our own engine lists the plain games, and takes their options and mutators too.
         ours = self.identity.lower().startswith("rexlab")
-        if option and (ours or not option.choices or game.spec in option.choices):
-            return [f"setoption name {option.name} value {game.spec}"]
-        usual = next((variant.uci for variant in VARIANTS if variant.spec == game.spec), None)
+        if option and (ours or not option.choices or spec in option.choices):
+            return [f"setoption name {option.name} value {spec}"]
+        usual = next((variant.uci for variant in VARIANTS if variant.spec == spec), None)
         if option and usual in option.choices:
             return [f"setoption name {option.name} value {usual}"]
         way_out = ": give its own name for the game as option.UCI_Variant=" if option else ""
-        raise InputError(f"the engine does not offer {game.spec} as a UCI_Variant{way_out}")
+        raise InputError(f"the engine does not offer {spec} as a UCI_Variant{way_out}")
 
     def _await_start(self, commands: list[str]) -> None:
         """An engine that says that it is loading gets longer than a silent one."""

@@ -61,6 +61,7 @@ class PlayGames(Work[list[Fixture], list[Finished]]):
     opening_plies: int | None
     referee: Referee
     random_plies: int = 0
+    openings_per_deal: int = 1
 
     def open(self) -> None:
         self._game: Game = self.user_files.game(self.game)
@@ -88,6 +89,12 @@ class PlayGames(Work[list[Fixture], list[Finished]]):
             start = self._game.parse(opening.start)
             added = _random_moves(start.play_all(opening.moves), self.random_plies, seed)
             return start, opening.start, (*opening.moves, *added)
+        if self.openings_per_deal > 1:
+            start = self._game.start(
+                derive_seed(self.seed, "deal", round // self.openings_per_deal)
+            )
+            plies = self._game.opening_plies if self.opening_plies is None else self.opening_plies
+            return start, start.position, tuple(_random_moves(start, plies, seed))
         start, moves = self._game.opening(seed, self.opening_plies)
         return start, start.position, moves
 

@@ -80,6 +80,7 @@ class Plan:
             t.opening_plies,
             t.referee,
             t.random_plies,
+            t.openings_per_deal,
         )
 
     def fixture(self, number: int) -> Fixture:
@@ -139,6 +140,7 @@ class Plan:
             "shuffle": t.shuffle,
             "opening_plies": t.opening_plies,
             "random_plies": t.random_plies or None,
+            "openings_per_deal": t.openings_per_deal if t.openings_per_deal > 1 else None,
             "gauntlet": t.gauntlet,
             "unpaired": t.unpaired or None,
             "twins": t.twins or None,

@@ -82,6 +82,8 @@ class Tournament:
     bots that differ at most in name, and so could play the same game twice."""
     random_plies: int = 0
     """The random plies that follow each of `openings`."""
+    openings_per_deal: int = 1
+    """How many random openings in a row set out from the same deal."""
 
     def __post_init__(self) -> None:
         if isinstance(self.bots, str) or not 2 <= len(self.bots) <= MAX_BOTS:
@@ -96,6 +98,7 @@ class Tournament:
         if self.opening_plies is not None:
             within("the plies of an opening", self.opening_plies, 0, 200)
         within("the random plies after an opening", self.random_plies, 0, 200)
+        within("the openings for each deal", self.openings_per_deal, 1, MAX_GAMES)
         if self.random_plies and self.openings is None:
             raise InputError(
                 "--random-plies follow a book's lines: give one with --openings, "

@@ -30,6 +30,7 @@ from bench.training.start import Start, find_start
 from search.evaluation.linear import packed_weights
 from search.evaluation.network import Network, read_network, variant_of
 from search.evaluation.weights import from_tables
+from search.game.base import Game
 from search.inputs.errors import InputError
 
 GAMES_PER_JOB, JOBS_PER_SHARD = 10, 20
@@ -86,7 +87,8 @@ def train(
     with ExitStack() as stack:
         folder = stack.enter_context(RunFolder(home, "training", settings))
         pool = pool or stack.enter_context(LocalPool())
-        trained = _Run(training, path, home, start, pool, progress or (lambda _: None)).finish()
+        run = _Run(training, game, path, home, start, pool, progress or (lambda _: None))
+        trained = run.finish()
         folder.note(finished=True)
     return trained
 
@@ -95,6 +97,7 @@ class _Run:
     def __init__(
         self,
         training: Training,
+        game: Game,
         out: Path,
         home: Path,
         start: Start | None,
@@ -102,7 +105,7 @@ class _Run:
         progress: Callable[[Progress], None],
     ) -> None:
         self.training, self.out, self.home, self.pool = training, out, home, pool
-        self.game, self.progress = make_game(training.game), progress
+        self.game, self.progress = game, progress
         self.user_files = UserFiles.pack(self.game, ())
         self.rows = 2 * 64 * len(self.game.evaluation.planes)
         self.done: Checkpoint = read_checkpoint(home)

@@ -40,11 +40,14 @@ def tune(
     tuning: Tuning, pool: Pool, progress: Callable[[int], object] = lambda games: None
 ) -> Tuned:
     """The result depends on the settings alone, not on the workers."""
-    evaluation = make_game(tuning.game).evaluation
+    game = make_game(tuning.game)
+    evaluation = game.evaluation
     start = weights_for(make_game(tuning.start)) if tuning.start else None
+    if start is not None and evaluation.offsets is not None and tuning.start == game.family:
+        start = weights_for(game)  # the same, with the changed pieces priced
     weights = evaluation.from_rules if start is None else start
     parts = deque[Samples](maxlen=ROUNDS_KEPT)
-    warm_up = SelfPlay(tuning.game, weights, 1)  # compiles once, before the workers start
+    warm_up = SelfPlay(game.spec, weights, 1)  # compiles once, before the workers start
     warm_up.open()
     warm_up.do(range(1))
     for round_ in range(tuning.rounds):
@@ -55,7 +58,7 @@ def tune(
         part = max(((round_ + 1) / tuning.rounds) ** 2, 0.08) if start is None else 1
         nodes = max(1, round(tuning.nodes * part))
         done = {}
-        for job, samples in pool.run(SelfPlay(tuning.game, weights, nodes), jobs):
+        for job, samples in pool.run(SelfPlay(game.spec, weights, nodes), jobs):
             done[job.start] = samples
             progress(len(job))
         parts.append(joined([done[at] for at in sorted(done)]))

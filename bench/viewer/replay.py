@@ -52,6 +52,7 @@ class Replays:
         self._games.append(
             {name: getattr(record, name) for name in shown}
             | {
+                "title": presenter.game.title,
                 "caption": caption,
                 "look": self._presenters(presenter),
                 "number": int(last_field) if last_field.isdecimal() else 1,
@@ -63,8 +64,6 @@ class Replays:
     def data(self) -> dict[str, Any]:
         looks = [self._look(presenter) for presenter in self._presenters.numbers]
         return {
-            "squares": ink.squares(),
-            "coordinates": [ink.coordinates(flipped) for flipped in (False, True)],
             "looks": looks,
             "figures": [
                 {**piece._asdict(), "svg": presenter.figure(piece)}
@@ -86,7 +85,14 @@ class Replays:
             }
             for row in presenter.rows
         ]
-        return {"labels": list(map(ink.square_label, presenter.square_labels)), "rows": rows}
+        size = presenter.game.size
+        return {
+            **size._asdict(),
+            "squares": ink.squares(size),
+            "coordinates": [ink.coordinates(flipped, size) for flipped in (False, True)],
+            "labels": list(map(ink.square_label, presenter.square_labels)),
+            "rows": rows,
+        }
 
     def _figure(self, presenter: Presenter, piece: Piece | None) -> int:
         return EMPTY if piece is None else self._figures((presenter, piece))

@@ -14,6 +14,7 @@ from bench.formats.notation import NotationReader
 from bench.formats.pgn import RESULTS, PgnGame, read_pgn
 from bench.formats.stored import is_stored_run, stored_games
 from bench.formats.text import line_error, read_lines
+from bench.games import runs_a_file
 from bench.tournament.records import GameRecord
 from bench.viewer import pgn
 from search.inputs.errors import InputError, quoted, unknown, within
@@ -129,7 +130,7 @@ def _plies(entry: _Entry) -> int:
 def _record(notation: NotationReader, entry: _Entry, spec: str | None) -> GameRecord:
     path, source = notation.path, entry.source
     # Making such a game runs the file, which a stranger's PGN must not bring about.
-    if spec is None and ".py" in entry.spec.lower():
+    if spec is None and runs_a_file(entry.spec):
         cause = f"the game {quoted(entry.spec)} runs a Python file: give it as --game to allow that"
         if isinstance(source, PgnGame):
             raise line_error(path, source.line, cause)

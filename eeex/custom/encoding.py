@@ -27,7 +27,10 @@ def _describe(coder: Record, state: Record, out: Array) -> None:
         out[kind] = state.kind[kind] & state.colour[state.side]
         out[kinds + kind] = state.kind[kind] & state.colour[state.side ^ 1]
     out[2 * kinds], out[2 * kinds + 1] = state.rights, state.orange and legal_en_passant(state)
-    out[2 * kinds + 2], out[2 * kinds + 3] = state.counter[state.side], state.counter[state.side ^ 1]
+    out[2 * kinds + 2], out[2 * kinds + 3] = (
+        state.counter[state.side],
+        state.counter[state.side ^ 1],
+    )
 
 
 @inline
@@ -56,13 +59,17 @@ class CustomEncoding(Encoding):
 
     def __init__(self, game: CustomChess) -> None:
         variant = game.variant
-        boards = [f"{owner} {letter}" for owner in ("own", "opposing") for letter in variant.letters]
+        boards = [
+            f"{owner} {letter}" for owner in ("own", "opposing") for letter in variant.letters
+        ]
         boards += ["castling rights", "en passant"]
         steps = with_steps_of((*rides(7), *KNIGHT_STEPS), variant.moves)
         promoted = [*map(variant.letters.index, variant.promotions), KING]
         passing = len(steps) + _WAYS * len(promoted)
         super().__init__(game, _CODER, boards, counter_levels(game), passing + 1)
-        self._coder["promotion_actions"][0, promoted] = range(64 * len(steps), 64 * passing, 64 * _WAYS)
+        self._coder["promotion_actions"][0, promoted] = range(
+            64 * len(steps), 64 * passing, 64 * _WAYS
+        )
         self._coder["step_actions"] = step_actions(steps)
 
     def chances(self, drawn: str) -> Mapping[str, float]:

@@ -45,7 +45,9 @@ class CustomChess(ChessFamily):
         self.spec = "+".join([write_spec("chess", named | variant.options()), *self._texts])
         self.rules = rules_for(len(variant.letters), self._mutators, self._paths)
         if not variant.double_step and set(self._rules.double_step_ranks) - {2}:
-            raise InputError("double_step=false contradicts a mutator that allows more double steps")
+            raise InputError(
+                "double_step=false contradicts a mutator that allows more double steps"
+            )
         # Chess960's deal is not part of a position, so there mutators take the usual homes.
         self._setup = fen.START if variant.is_960 else variant.start
         try:

@@ -148,7 +148,9 @@ def mend(text: str, variant: Variant, rules: Mutator) -> tuple[str, tuple[str, .
 def write(position: Position, variant: Variant, counted: bool) -> str:
     """A right is K or Q where that is enough, as in X-FEN, and otherwise its file."""
     rights = ""
-    for partner, king in sorted(position.rights.items(), key=lambda right: (right[0] // 8, -right[0])):
+    for partner, king in sorted(
+        position.rights.items(), key=lambda right: (right[0] // 8, -right[0])
+    ):
         case = str.lower if partner // 8 else str.upper
         letter = case("K" if partner > king else "Q")
         try:

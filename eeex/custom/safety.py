@@ -61,7 +61,9 @@ def _safe_castlings(state: Record, king: int, danger: Bitboard) -> Bitboard:
         partner = castling_partner(state, king, lowest(ends))
         king_end, partner_end = castled_squares(king, partner)
         after = occupied(state) ^ 1 << king ^ 1 << partner | 1 << partner_end
-        if not (danger & between(king, king_end) or attackers(state, state.side ^ 1, king_end, after)):
+        if not (
+            danger & between(king, king_end) or attackers(state, state.side ^ 1, king_end, after)
+        ):
             safe |= 1 << lowest(ends)
         ends = rest(ends)
     return safe

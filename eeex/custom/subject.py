@@ -28,7 +28,9 @@ class CustomSubject(ChessSubject):
             letter: Kind(f"{piece.name} ({piece.moves})", piece.name)
             if kind in variant.fairy_kinds
             else Kind(fen.NAMES[kind], piece.name)
-            for kind, (letter, piece) in enumerate(zip(variant.letters, variant.pieces, strict=True))
+            for kind, (letter, piece) in enumerate(
+                zip(variant.letters, variant.pieces, strict=True)
+            )
         }
 
     def events_of(self, step: Step) -> Iterator[str]:

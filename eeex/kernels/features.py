@@ -262,7 +262,9 @@ def _goal_terms(state: Record, seen: Record, sink: Array, side: int) -> int:
         if lead > 1 and not kind[PAWN] & other:
             total += term(sink, HUNT, sign)
             apart = distance(_king_square(state, 0), _king_square(state, 1))
-            total += term(sink, MATING_NET, sign * (edge_distance(_king_square(seen, side ^ 1)) - 3))
+            total += term(
+                sink, MATING_NET, sign * (edge_distance(_king_square(seen, side ^ 1)) - 3)
+            )
             total += term(sink, MATING_NET + 1, sign * (apart - 3))
     if settings.mutated(state):
         steps = settings.distance_to_goal(state, side)

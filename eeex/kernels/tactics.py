@@ -14,8 +14,8 @@ from eeex.kernels.board import basic_kind, capturable, occupied, royals
 from eeex.record import BISHOP, KING, KNIGHT, PASS, PAWN, PLASTIC, QUEEN, ROOK
 from eeex.values import VALUES
 from search.compiler.dispatch import optional
-from search.game import rules
 from search.compiler.jit import Array, Bitboard, Record, helper, inline
+from search.game import rules
 from search.game.codes import (
     CHECKS_GAIN,
     EXCHANGE,

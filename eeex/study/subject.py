@@ -62,7 +62,11 @@ class ChessSubject(Subject):
             elif distance != 8 and (not victim or self._is_orange(victim.letter)):
                 yield "en passant"
             arrived = step.next_board.get(step.target)
-            if step.target // 8 in (0, self.game.size.ranks - 1) and arrived and step.origin not in step.next_board:
+            if (
+                step.target // 8 in (0, self.game.size.ranks - 1)
+                and arrived
+                and step.origin not in step.next_board
+            ):
                 yield "promotion"
                 if self.kinds[arrived.letter].key != "queen":
                     yield "underpromotion"

@@ -61,7 +61,12 @@ class JurassicSubject(Subject):
         far = max(abs(path[0] % 8 - path[1] % 8), abs(path[0] // 8 - path[1] // 8)) == 2
         if step.before.game.read_move(step.before.packed, step.move) & JUMPS:
             yield _CHAINS[min(len(path) - 1, len(_CHAINS)) - 1]
-        if variant.leap and far and mover.letter[0] in "PV" and (path[0] + path[1]) // 2 in step.board:
+        if (
+            variant.leap
+            and far
+            and mover.letter[0] in "PV"
+            and (path[0] + path[1]) // 2 in step.board
+        ):
             yield LEAP
         if len(struck) > 1:
             yield MULTIPLE_KILL

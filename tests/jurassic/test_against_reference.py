@@ -3,7 +3,7 @@
 import pytest
 
 from bench import make_game
-from tests.reference.jurassic import PILE, deal
+from tests.reference.jurassic import CHANGED_SPEC, PILE, deal
 from tests.reference.positions import jurassic_position
 from tests.reference.walk import Walker
 
@@ -21,7 +21,7 @@ def label(rules, position, move):
     return "kill" if move.blood else None
 
 
-@pytest.mark.parametrize("spec", ["jurassic", "jurassic:leap=true"])
+@pytest.mark.parametrize("spec", ["jurassic", "jurassic:leap=true", CHANGED_SPEC])
 def test_jurassic_agrees_with_the_reference(spec):
     walker = Walker(make_game(spec), label)
     for _ in range(6):

@@ -1,14 +1,14 @@
 """The reference for a game's spec, and what can be done with any of them."""
 
 from tests.reference.eeex import Eeex
-from tests.reference.jurassic import Jurassic
+from tests.reference.jurassic import CHANGED, CHANGED_SPEC, PUBLISHED, Jurassic
 from tests.reference.orthodox import Chess
 
 
 def reference(spec):
     name, *mutators = spec.split("+")
     if name.startswith("jurassic"):
-        return Jurassic(leap="leap=true" in name)
+        return Jurassic("leap=true" in name, CHANGED if name == CHANGED_SPEC else PUBLISHED)
     return Chess(mutators) if name == "chess" else Eeex(name == "eeex-fixed", mutators)
 
 

@@ -15,13 +15,34 @@ from tests.reference.mailbox import (
 from tests.reference.mutators import DRAW, WINS, own, owner
 
 PILE = "PPSSTTUUVVVV"
-DIRECTIONS = {
-    "P": DIAGONAL,
-    "S": KNIGHT,
-    "T": STRAIGHT + DIAGONAL,
-    "W": STRAIGHT + DIAGONAL,
-    "U": STRAIGHT,
-    "V": STRAIGHT,
+
+
+class Kind(NamedTuple):
+    directions: tuple
+    steps: int = 1
+    attacks: bool = True
+    armour: str = ""
+    breaks: bool = False
+    chains: bool = False
+
+
+PUBLISHED = {
+    "P": Kind(DIAGONAL, 2),
+    "S": Kind(KNIGHT, breaks=True),
+    "T": Kind(STRAIGHT + DIAGONAL, armour="W"),
+    "W": Kind(STRAIGHT + DIAGONAL),
+    "U": Kind(STRAIGHT, attacks=False, chains=True),
+    "V": Kind(STRAIGHT, 2),
+}
+# Each published piece is changed in another way.
+CHANGED_SPEC = (
+    "jurassic:P.chains=true,S.armour=T,S.breaks_armour=false,U=W2,V=W3,V.breaks_armour=true"
+)
+CHANGED = PUBLISHED | {
+    "P": Kind(DIAGONAL, 2, chains=True),
+    "S": Kind(KNIGHT, armour="T"),
+    "U": Kind(STRAIGHT, 2, chains=True),
+    "V": Kind(STRAIGHT, 3, breaks=True),
 }
 
 
@@ -44,10 +65,6 @@ def changed(board, changes):
     return tuple(changes.get(square, piece) for square, piece in enumerate(board))
 
 
-def wounded(piece):
-    return piece.replace("T", "W").replace("t", "w")
-
-
 def deal(white):
     """The start in which White has these six, and Black the rest of the pile."""
     black = list(PILE)
@@ -59,8 +76,8 @@ def deal(white):
 
 
 class Jurassic:
-    def __init__(self, leap=False):
-        self.leap = leap
+    def __init__(self, leap=False, kinds=PUBLISHED):
+        self.leap, self.kinds = leap, kinds
         self.moves = self.safe_moves = lru_cache(maxsize=4)(self.moves)
 
     def parse(self, text):
@@ -79,7 +96,13 @@ class Jurassic:
 
     def only_wounds(self, position, attacker, victim):
         general_breaks = "*" in attacker and position.breaker == "wb"[position.side]
-        return victim[0] in "Tt" and attacker[0] not in "Ss" and not general_breaks
+        return self.kind(victim).armour and not self.kind(attacker).breaks and not general_breaks
+
+    def kind(self, piece):
+        return self.kinds[piece[0].upper()]
+
+    def wounded(self, piece):
+        return own(self.kind(piece).armour, owner(piece)) + piece[1:]
 
     def preparations(self, position):
         board, side = position.board, position.side
@@ -95,9 +118,9 @@ class Jurassic:
 
     def steps(self, position, origin):
         board, piece = position.board, position.board[origin]
-        kind = piece[0].upper()
-        for direction in DIRECTIONS[kind]:
-            for distance in (1, 2) if kind in "PV" else (1,):
+        kind = self.kind(piece)
+        for direction in kind.directions:
+            for distance in range(1, kind.steps + 1):
                 target = shift(origin, direction, distance)
                 if target is None:
                     break
@@ -105,9 +128,9 @@ class Jurassic:
                 if victim == ".":
                     yield Move(text, changed(board, {origin: ".", target: piece}))
                     continue
-                if owner(victim) != position.side and kind != "U":
+                if owner(victim) != position.side and kind.attacks:
                     if self.only_wounds(position, piece, victim):
-                        yield Move(text, changed(board, {target: wounded(victim)}), True)
+                        yield Move(text, changed(board, {target: self.wounded(victim)}), True)
                     else:
                         yield Move(text, changed(board, {origin: ".", target: piece}), True)
                 if not self.leap:
@@ -124,7 +147,7 @@ class Jurassic:
                     continue
                 longer, enemy = text + SQUARES[landing], owner(board[over]) != position.side
                 if enemy and self.only_wounds(position, raptor, board[over]):
-                    after = changed(board, {over: wounded(board[over]), origin: raptor})
+                    after = changed(board, {over: self.wounded(board[over]), origin: raptor})
                     yield Move(longer, after, True)
                     continue
                 after = changed(board, {over: "."}) if enemy else board
@@ -141,7 +164,7 @@ class Jurassic:
         for square, piece in enumerate(position.board):
             if owner(piece) == position.side:
                 found += self.steps(position, square)
-            if piece[0] == own("U", position.side):
+            if owner(piece) == position.side and self.kind(piece).chains:
                 written = {}
                 chains = self.chains(position, square)
                 for chain in sorted(chains, key=lambda move: (len(move.text), move.text)):

@@ -168,9 +168,11 @@
   }
 
   function drawBoard() {
-    const frame = game.frames[ply];
+    const frame = game.frames[ply], { files, ranks, squares, coordinates, labels } = data.looks[game.look];
+    const turn = `transform="rotate(${180 * flipped} ${50 * files} ${800 - 50 * ranks})"`;
+    part("board").setAttribute("viewBox", `-30 ${800 - 100 * ranks} ${100 * files + 30} ${100 * ranks + 32}`);
     const at = (square, drawing, attributes = "") => {
-      const seen = flipped ? 63 - square : square;
+      const seen = flipped ? 8 * (ranks - 1) + files - 1 - square : square;
       return `<g transform="translate(${(seen % 8) * 100} ${700 - (seen >> 3) * 100})" ${attributes}>${drawing}</g>`;
     };
     const tint = '<path d="M0 0h100v100H0z" fill="#f0e442" opacity=".5"/>';
@@ -178,13 +180,13 @@
     const cross = '<path d="M32 32l36 36M68 32 32 68" stroke="#d55e00" stroke-width="9"/>';
     const board = scenes[ply].board;
     part("board").innerHTML = [
-      data.squares,
-      data.coordinates[+flipped],
+      `<g ${turn}>${squares}</g>`,
+      coordinates[+flipped],
       ...[...new Set(touched())].map((square) => at(square, tint)),
       ...(frame.hit ?? []).map((square) =>
         at(square, board[square] === EMPTY ? burst + cross : burst, 'class="rv-struck"')),
-      ...data.looks[game.look].labels.map((label, square) => at(square, label)),
-      ply ? `<g class="rv-arrow" transform="rotate(${180 * flipped} 400 400)">${data.paths[frame.path].svg}</g>` : "",
+      ...labels.map((label, square) => at(square, label)),
+      ply ? `<g class="rv-arrow" ${turn}>${data.paths[frame.path].svg}</g>` : "",
       ...board.map((figure, square) =>
         figure === EMPTY ? "" : at(square, `<title></title>${data.figures[figure].svg}`, `data-square="${square}"`)),
     ].join("");
@@ -226,7 +228,7 @@
       frame.seconds >= 0.0005 && `${frame.seconds.toFixed(3)} s`,
       ...scenes[ply].notes,
     ];
-    part("move").textContent = ply ? `${numbers[ply]}${frame.side ? "…" : "."} ${frame.label}` : game.game;
+    part("move").textContent = ply ? `${numbers[ply]}${frame.side ? "…" : "."} ${frame.label}` : game.title;
     part("says").textContent = data.texts[frame.says] ?? "";
     part("words").textContent = ply ? `${side} ${data.texts[frame.words]}.` : `${side} to move.`;
     part("notes").textContent = facts.filter(Boolean).join(" · ");

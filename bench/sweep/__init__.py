@@ -1,0 +1,1 @@
+"""Sweeps: every combination of some values, in a game or a bot, measured alike."""
