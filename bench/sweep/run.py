@@ -78,7 +78,7 @@ def _tournaments(sweep: Sweep, chosen: Combination) -> dict[str, Tournament]:
         raise InputError(f"with {values}: {error}" if values else str(error)) from None
     match = Tournament(
         game, [chosen.bot, chosen.against or chosen.bot], sweep.games, sweep.seed, sweep.openings,
-        opening_plies=sweep.opening_plies, referee=sweep.referee, paired=True,
+        opening_plies=sweep.opening_plies, referee=sweep.referee,
     )  # fmt: skip
     if chosen.against:
         return {MATCH: match}

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import os
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import product
 from typing import NamedTuple
 
@@ -37,7 +37,7 @@ class Sweep:
     seed: int = 0
     openings: str | os.PathLike[str] | None = None
     opening_plies: int | None = None
-    referee: Referee = Referee()
+    referee: Referee = field(default_factory=Referee)
 
     def combinations(self) -> list[Combination]:
         """The last braces vary fastest."""

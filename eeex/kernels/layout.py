@@ -1,4 +1,4 @@
-"""The board, and what pawns and kings may do on it. These are chess's, unless a game file differs."""
+"""The board, and what pawns and kings may do on it: as in chess, unless a game file differs."""
 
 from eeex.kernels import settings
 from eeex.kernels.attacks import BACK_RANKS

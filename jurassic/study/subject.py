@@ -23,7 +23,7 @@ class JurassicSubject(Subject):
         self.name = "Jurassic Chess" if game.spec == game.family else game.title
         self.setup_plies = 2 * (variant.army_size + 1)
         dealt = variant.pile + 2 * variant.given
-        # The commonest is the unit, each wounded kind follows its own, and those that chain are last.
+        # The commonest is the unit, a wounded kind follows its own, and those that chain are last.
         order = sorted(variant.held[:-1], key=lambda k: (variant[k].chains, -dealt.count(k)))
         self.priced = {k: self._kind(k) for letter in order for k in variant.wounded(letter)}
         pieces = [variant[letter] for letter in self.priced]

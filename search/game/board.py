@@ -16,7 +16,7 @@ MAX_COUNTER = 1_000_000
 
 
 class Size(NamedTuple):
-    """A board of up to 8×8. A smaller one lies in a1's corner, and its squares keep their numbers."""
+    """A board of up to 8×8. A smaller one lies in a1's corner, with the same square numbers."""
 
     files: int = 8
     ranks: int = 8

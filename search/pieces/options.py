@@ -1,4 +1,4 @@
-"""A game's rules as options: `files=6`, `V=W3` for a piece's moves, `T.armour=W` for its other keys.
+"""A game's rules as options: `files=6`, `V=W3` for a piece's moves, `T.armour=W` for its keys.
 
 A game file is read into the same options. A game writes them back as its spec, which so holds all
 of its rules, and needs no file to be made again.

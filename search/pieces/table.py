@@ -2,7 +2,7 @@
 
 A piece's routes from a square are split into groups that depend on at most six squares. Each
 group is one entry, and its answers for every way to occupy those squares are found by a
-multiplication, as in magic bitboards. So riders, hoppers and lame leapers need no code of their own.
+multiplication, as in magic bitboards. So riders, hoppers and lame leapers share their code.
 """
 
 from collections.abc import Sequence

@@ -152,5 +152,5 @@ def test_a_general_breaks_armour_if_only_the_other_army_knows_it(options, army, 
 @pytest.mark.parametrize(("piece", "drawn"), [("B", True), ("N", False), ("1", True)])
 def test_material_draws_only_where_no_changed_piece_is_left(piece, drawn):
 
-    state = make_game("chess:N=NN").parse(f"7k/8/8/8/8/8/8/{piece}K6 w - - 0 1")
+    state = make_game("chess:N=NN").parse(f"6k1/8/8/8/8/8/8/{piece}K6 w - - 0 1")
     assert (state.outcome is not None) == drawn
