@@ -6,6 +6,9 @@ from bench import envs as envs
 from search.lazy import lazy_names
 
 if TYPE_CHECKING:
+    from bench.analysis.annotate import annotate
+    from bench.analysis.openings import openings
+    from bench.analysis.puzzles import puzzles
     from bench.bots import make_bot
     from bench.comparison.compare import compare, compare_mutators
     from bench.endings import solve
@@ -17,6 +20,7 @@ if TYPE_CHECKING:
     from bench.selfplay.reader import ShardReader
     from bench.selfplay.run import run_selfplay
     from bench.selfplay.settings import SelfPlay
+    from bench.server.app import serve
     from bench.spsa.run import run_spsa
     from bench.spsa.settings import Spsa
     from bench.stats.elo import estimate
@@ -57,6 +61,7 @@ __all__ = [
     "Tournament",
     "Training",
     "Tuning",
+    "annotate",
     "compare",
     "compare_mutators",
     "estimate",
@@ -64,9 +69,11 @@ __all__ = [
     "make_bot",
     "make_game",
     "make_pool",
+    "openings",
     "perft",
     "play",
     "profile",
+    "puzzles",
     "rate",
     "read_games",
     "read_profile",
@@ -75,6 +82,7 @@ __all__ = [
     "run_study",
     "run_sweep",
     "run_tournament",
+    "serve",
     "solve",
     "train",
     "tune",

@@ -1,11 +1,12 @@
 """Chess and EEEX as people see them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import chess
 
-from eeex import shapes
+from eeex import shapes, teaching
 from eeex.geometry import CELLS, cell_of, square_of
+from eeex.notation import fen, line
 from eeex.notation.line import FIRE
 from eeex.notation.san import read_san
 from eeex.peer_boards import board_type
@@ -15,6 +16,8 @@ from search.display.presenter import Cell, Deed, Presenter, Row, Scene
 from search.game.base import Piece
 from search.game.state import RESIGN, State
 from search.inputs.errors import InputError
+from search.pieces.betza import read_betza
+from search.pieces.words import describe
 
 _LINE = tuple(
     Cell(str(cell), square_of(cell), Piece(0, FIRE, "Fire") if square_of(cell) is None else None)
@@ -26,6 +29,13 @@ class _FamilyPresenter(Presenter):
     king: str
     pawn: str
     castling: Deed
+    usual_goal: str
+    endings = teaching.ENDINGS
+
+    def goal(self) -> str:
+        changes = (teaching.MUTATORS.get(name, "") for name in self.game.spec.split("+")[1:])
+        replaced = {"losing", "extinction"} & {*self.game.spec.split("+")}
+        return " ".join(filter(None, ["" if replaced else self.usual_goal, *changes]))
 
     def scene(self, state: State) -> Scene:
         white, black = state.packed["counter"][0].tolist()
@@ -61,6 +71,18 @@ class _FamilyPresenter(Presenter):
 
 class ChessPresenter(_FamilyPresenter):
     king, pawn, castling = "K", "P", Deed("castles")
+    usual_goal = teaching.CHESS_GOAL
+
+    def lessons(self) -> dict[Piece, str]:
+        return self._lessons(zip(fen.LETTERS, fen.NAMES, fen.LETTERS, strict=True))
+
+    def _lessons(self, pieces: Iterable[tuple[str, str, str]]) -> dict[Piece, str]:
+        """From each kind's letter, its name and its moves in Betza's notation."""
+        fixed = {"P": teaching.PAWN, "K": teaching.KING}
+        return {
+            Piece(0, letter, name): fixed.get(letter) or describe(read_betza(moves))
+            for letter, name, moves in pieces
+        }
 
     def figure(self, piece: Piece) -> str:
         return ink.silhouette(shapes.CHESS[piece.letter], piece.side)
@@ -72,9 +94,16 @@ class ChessPresenter(_FamilyPresenter):
 
 class EeexPresenter(_FamilyPresenter):
     king, pawn, castling = "R", "S", Deed("Rex sees red", utterance="I am seeing red")
-    resignation = RESIGN
+    resignation, usual_goal = RESIGN, teaching.EEEX_GOAL
     square_labels = tuple(str(cell_of(square)) for square in range(64))
     rows = (Row("The line", _LINE), Row("The deck, from the top card", _LINE[::-1], cards=True))
+
+    def lessons(self) -> dict[Piece, str]:
+        leap = teaching.LEAP * (self.game.family == "eeex")
+        return {
+            Piece(0, letter, line.NAMES[line.KINDS[letter]]): words + leap * (letter in "GP")
+            for letter, words in teaching.EEEX_PIECES.items()
+        }
 
     def figure(self, piece: Piece) -> str:
         drawn = ink.silhouette(shapes.EEEX[piece.letter], piece.side)

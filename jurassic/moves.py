@@ -108,11 +108,18 @@ def write(packed: Packed, move: int, variant: Variant) -> str:
         return f"{(TILE + variant.letters)[move >> DETAIL_SHIFT & 15]}@{SQUARE_NAMES[end]}"
     if not move & JUMPS:
         return SQUARE_NAMES[start] + SQUARE_NAMES[end]
-    # Breadth first, so the first to match is the shortest, and of those the first by alphabet.
+    for found, path in chains_from(packed, start, variant):
+        if found == move & IDENTITY:
+            return "".join(SQUARE_NAMES[square] for square in path)
+    raise ValueError(f"no chain of this position is the move {move}")
+
+
+def chains_from(
+    packed: Packed, start: int, variant: Variant
+) -> Iterator[tuple[int, tuple[int, ...]]]:
+    """Every way for a piece to jump, as a move and a path: the shortest first, and by alphabet."""
     field = _Field(packed, start, variant)
     chains = [field.start]
     for chain in chains:
-        if chain.move == move & IDENTITY:
-            return "".join(SQUARE_NAMES[square] for square in chain.path)
+        yield chain.move, chain.path
         chains.extend(field.longer(chain))
-    raise ValueError(f"no chain of this position is the move {move}")

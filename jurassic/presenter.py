@@ -2,18 +2,33 @@
 
 import re
 from collections.abc import Sequence
+from itertools import islice
 from random import Random
+from types import MappingProxyType
 
 from jurassic import positions, shapes
 from jurassic.draft import MINE, YOURS, Table, other_army, run_draft
 from jurassic.game import Jurassic
-from jurassic.record import NOBODY, TILE
+from jurassic.moves import chains_from
+from jurassic.record import JUMPS, TILE
 from jurassic.variant import Variant
 from search.display import ink
 from search.display.presenter import Deed, Dialogue, Presenter, Scene
 from search.game.base import Piece
 from search.game.board import SIDE_NAMES, SQUARES
+from search.game.codes import IDENTITY
 from search.game.state import State
+from search.pieces.words import describe
+
+MOST_WAYS = 1000  # for one piece's chains, besides the shortest of each
+GOAL = (
+    "Kill the opposing general, or all of the other opposing pieces. First the sides take turns to "
+    "place their pieces on their first rank, and then each names one of them its general."
+)
+CHAINS = (
+    "It jumps over a neighbour on its rank or file to the empty square behind, and may jump on from "
+    "there. It attacks every opposing piece that it jumps."
+)
 
 
 def _name(variant: Variant, letter: str) -> str:
@@ -22,6 +37,40 @@ def _name(variant: Variant, letter: str) -> str:
 
 class JurassicPresenter(Presenter):
     game: Jurassic
+    endings = MappingProxyType(
+        {
+            "general killed": "{loser}'s general is dead",
+            "army destroyed": "{loser} has only its general left",
+        }
+    )
+
+    def goal(self) -> str:
+        return GOAL
+
+    def lessons(self) -> dict[Piece, str]:
+        variant, found = self.game.variant, {}
+        for letter in (kind for held in variant.held[:-1] for kind in variant.wounded(held)):
+            piece = variant[letter]
+            words = [describe(variant.moves[variant.letters.index(letter)]), CHAINS * piece.chains]
+            if piece.armour:
+                name = variant[piece.armour].name
+                words += [
+                    f"It has armour: an attack makes it a {name}, and the attacker goes back."
+                ]
+            words += ["Its attack breaks armour, and kills any piece."] * piece.breaks_armour
+            found[Piece(0, letter, piece.name)] = " ".join(filter(None, words))
+        return found
+
+    def ways(self, state: State) -> list[tuple[str, tuple[int, ...]]]:
+        codes = (code & IDENTITY for code in state.move_codes(safe=False).tolist())
+        chains = {code: move for code, move in zip(codes, state.moves, strict=True) if code & JUMPS}
+        others = [
+            (chains[code], path)
+            for start in {code & 63 for code in chains}
+            for code, path in islice(chains_from(state.packed, start, self.game.variant), MOST_WAYS)
+            if code in chains
+        ]
+        return list(dict.fromkeys([*super().ways(state), *others]))
 
     def figure(self, piece: Piece) -> str:
         kind, side = piece.letter[0], piece.side
@@ -36,7 +85,8 @@ class JurassicPresenter(Presenter):
     def scene(self, state: State) -> Scene:
         setup, variant = self.game.unpack(state.packed), self.game.variant
         held = (Piece(side, k, _name(variant, k)) for side in (0, 1) for k in setup.hands[side])
-        breakers = () if setup.breaker == NOBODY else (SIDE_NAMES[setup.breaker],)
+        generals = [token.islower() for token in setup.board.values() if positions.GENERAL in token]
+        breakers = [SIDE_NAMES[side] for side in generals if side == setup.breaker]
         notes = tuple(f"{name}'s general breaks armour" for name in breakers)
         return Scene(state.pieces, tuple(held), notes)
 
@@ -57,6 +107,7 @@ class JurassicPresenter(Presenter):
         for verb, victims in (("kills", [s for s in hit if s not in wounded]), ("wounds", wounded)):
             if victims:
                 acts.append(f"{verb} {' and '.join(enemies[square].name for square in victims)}")
+        acts += ["and goes back"] * bool(wounded)
         return Deed(f"{mover.name} {', '.join(acts) or 'moves'}", tuple(hit))
 
     def deal(self, dialogue: Dialogue, side: int, seed: int) -> State:
@@ -96,7 +147,7 @@ class _Draft:
 
     def _call(self, table: Table, rng: Random) -> str:
         self._tell(table)
-        question = f"You have {table.caller or 'nothing'}. A hand holds one of {table.pile}."
+        question = f"You have {table.caller or 'nothing'}. A hand holds one of {table.pile}. Whose?"
         return self.dialogue.ask(question, (MINE, YOURS))
 
     def _tell(self, table: Table) -> None:

@@ -15,6 +15,7 @@ import typer
 from typer.core import TyperCommand
 
 from bench.cli import (
+    analysis,
     comparing,
     endings,
     engine,
@@ -73,6 +74,9 @@ for _command in (
     positions.show,
     positions.perft,
     positions.analyse,
+    analysis.annotate,
+    analysis.puzzles,
+    analysis.openings,
     positions.draft,
     comparing.compare,
     endings.solve,
@@ -87,6 +91,7 @@ for _command in (
     selfplay.selfplay,
     viewing.view,
     viewing.play,
+    viewing.serve,
     profile.profile,
     throughput.throughput,
 ):

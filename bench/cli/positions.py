@@ -95,6 +95,7 @@ def analyse(
     moves: Moves = "",
     seed: Seed = 0,
     json: Json = False,
+    multipv: Annotated[int, typer.Option(metavar="K", help="Show the best K moves.")] = 1,
 ) -> None:
     """Ask a bot for its move, score and principal variation."""
     from search.bots.base import require_turn
@@ -106,19 +107,34 @@ def analyse(
     try:
         player.prepare(rules)
         player.new_game(seed)
-        found = player.analyse(state)
+        # A user's bot may override `analyse` without this argument.
+        found = player.analyse(state) if multipv == 1 else player.analyse(state, multipv)
     finally:
         player.close()
     if json:
         return print_json(asdict(found))
     print(f"{state.draw()}\n\nbest   {found.best}")
-    if found.win_in is not None:
-        print(f"score  {'wins' if found.win_in > 0 else 'loses'} in {abs(found.win_in)} plies")
-    elif found.score is not None:
-        print(f"score  {found.score / 100:+.2f}")
+    if found.score is not None:
+        print(f"score  {score_text(found.score)}")
     if found.depth is not None and found.nodes is not None:
         print(f"depth  {found.depth} ({found.nodes:,} nodes in {found.seconds:.3f} s)")
-    _print_words("line   ", list(found.pv))
+    if len(found.lines) < 2:
+        return _print_words("line   ", list(found.pv))
+    visited = found.lines[0].visits is not None
+    rows = (
+        (" ".join(line.pv[:12]), score_text(line.score or 0), *[line.visits] * visited)
+        for line in found.lines
+    )
+    print()
+    print_table(("line", "score", *["visits"] * visited), rows)
+
+
+def score_text(score: int) -> str:
+    from search.bots.base import win_in
+
+    if (plies := win_in(score)) is None:
+        return f"{score / 100:+.2f}"
+    return f"{'wins' if plies > 0 else 'loses'} in {abs(plies)} plies"
 
 
 def draft(

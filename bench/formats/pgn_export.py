@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from dataclasses import replace
 
 import chess
 import chess.variant
@@ -15,6 +16,7 @@ from search.bots.base import win_in
 from search.inputs.errors import InputError
 
 LINE_LENGTH = 79
+_GLYPHS = {"?": "$2", "??": "$4", "?!": "$6"}
 _TERMINATIONS = {
     TIME_FORFEIT: "time forfeit",
     ILLEGAL_MOVE: "rules infraction",
@@ -48,7 +50,7 @@ def pgn(record: GameRecord, event: str = "rexlab tournament") -> str:
         others |= {"SetUp": "1", "FEN": record.start}
     tags = roster | dict(sorted(others.items()))
     lines = [f'[{name} "{_tag_text(value)}"]' for name, value in tags.items()] + ["", ""]
-    for word in (*_movetext(record, _moves(record, board, shuffled)), record.result):
+    for word in (*_movetext(record, lambda game: _moves(game, board, shuffled)), record.result):
         if lines[-1] and len(lines[-1]) + len(word) >= LINE_LENGTH:
             lines.append("")
         lines[-1] += f" {word}" if lines[-1] else word
@@ -76,8 +78,9 @@ def _moves(record: GameRecord, board_type: type[chess.Board] | None, shuffled: b
         raise InputError(f"game {record.index} cannot be replayed: {error}") from None
 
 
-def _movetext(record: GameRecord, moves: list[str]) -> Iterator[str]:
-    fields, comment = record.start.split(), ""
+def _movetext(record: GameRecord, write: Callable[[GameRecord], list[str]]) -> Iterator[str]:
+    fields, comment, moves = record.start.split(), "", write(record)
+    mistakes = {mistake.ply: mistake for mistake in record.mistakes or ()}
     first = int(fields[-1]) if fields and fields[-1].isdecimal() else 1
     for ply, move in enumerate(moves):
         number, black = divmod(ply + (fields[1:2] == ["b"]), 2)
@@ -88,8 +91,15 @@ def _movetext(record: GameRecord, moves: list[str]) -> Iterator[str]:
             comment = _comment(record, ply)
         except (TypeError, ValueError, KeyError, OverflowError):
             raise InputError(f"game {record.index} has a score or time that is no number") from None
+        if mistake := mistakes.get(ply):
+            yield _GLYPHS[mistake.sign]
+            comment = f"{comment} [%loss {mistake.loss:g} {' '.join(mistake.line)}]".strip()
         if comment:
             yield f"{{{comment}}}"
+        if mistake:
+            line = [*record.moves[:ply], *mistake.line]
+            better = write(replace(record, moves=line))[ply:]
+            yield from f"({first + number}{'...' if black else '.'} {' '.join(better)})".split()
 
 
 def _comment(record: GameRecord, ply: int) -> str:

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import pickle
 from collections.abc import Generator, Iterable
+from contextlib import closing
+from dataclasses import dataclass
 from multiprocessing.connection import wait
 from typing import Any
 
@@ -61,6 +63,33 @@ class LocalPool(Pool):
     def close(self) -> None:
         while self._idle:
             self._idle.pop().kill()
+
+
+def in_order(
+    pool: Pool, work: Work[Job, Result], jobs: Iterable[Job]
+) -> Generator[Result, None, None]:
+    """Results in the order of their jobs, so that the workers make no difference."""
+    held, due = dict[int, Result](), 0
+    with closing(pool.run(_Numbered(work), enumerate(jobs))) as results:
+        for number, result in results:
+            held[number] = result
+            while due in held:
+                yield held.pop(due)
+                due += 1
+
+
+@dataclass
+class _Numbered(Work[tuple[int, Job], tuple[int, Result]]):
+    work: Work[Job, Result]
+
+    def open(self) -> None:
+        self.work.open()
+
+    def do(self, job: tuple[int, Job]) -> tuple[int, Result]:
+        return job[0], self.work.do(job[1])
+
+    def close(self) -> None:
+        self.work.close()
 
 
 def usable_cores() -> int:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
 
@@ -13,8 +13,7 @@ import numpy as np
 from bench.study.lab import subject_of
 from bench.tournament.records import GameRecord
 from search.game.base import Game, Piece
-from search.game.state import State
-from search.study.subject import Step, Subject, squares_of
+from search.study.subject import Step, Subject, steps_of
 
 QUIET_PLIES = 2  # a position prices pieces only if the material stays as it is for this long
 ENDGAME_PIECES = 12  # or fewer, of both sides
@@ -51,7 +50,7 @@ _subject = cache(subject_of)
 
 def summarise(game: Game, record: GameRecord) -> Summary:
     subject, start = _subject(game), game.parse(record.start)
-    steps = list(_steps(start, record.moves))
+    steps = list(steps_of(start, record.moves))
     last = [start, *(step.after for step in steps)][-3:]
     formal, ending = subject.ending(last, record.reason)
     span = slice(subject.setup_plies, len(steps) - formal)
@@ -74,15 +73,6 @@ def summarise(game: Game, record: GameRecord) -> Summary:
     return Summary(
         ending, openings, counts, branching, np.array(scores[span]), material, early, arrivals
     )
-
-
-def _steps(state: State, moves: list[str]) -> Iterator[Step]:
-    board = state.pieces
-    for move in moves:
-        after = state.play(move)
-        next_board = after.pieces
-        yield Step(state, move, after, *squares_of(state, move), board, next_board)
-        state, board = after, next_board
 
 
 def _army(subject: Subject, board: Mapping[int, Piece]) -> Army:

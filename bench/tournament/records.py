@@ -23,7 +23,7 @@ from bench.jobs.files import atomic_file
 from bench.jobs.folder import read_run
 from bench.stats.tally import HALF_POINTS, Scored, fingerprint
 from bench.tournament.settings import MAX_GAMES
-from search.inputs.errors import quoted
+from search.inputs.errors import InputError, quoted
 
 log = logging.getLogger("rexlab")
 
@@ -33,6 +33,21 @@ SYNC_SECONDS = 5.0
 MAX_LINE_BYTES = 32 << 20  # a game of the most plies that a run allows takes under 6 MB
 NORMAL, ADJUDICATION, FORFEIT = "normal", "adjudication", "forfeit"
 _LINE_START = b'{"index":'
+
+
+@dataclass(frozen=True)
+class Mistake:
+    """`loss` is the expected score that a move gave away. The better `line` begins with `best`."""
+
+    ply: int
+    move: str
+    best: str
+    loss: float
+    line: tuple[str, ...]
+
+    @property
+    def sign(self) -> str:
+        return "??" if self.loss >= 0.2 else "?" if self.loss >= 0.1 else "?!"
 
 
 @dataclass(frozen=True)
@@ -56,11 +71,17 @@ class GameRecord:
     depths: list[int | None] | None = None
     nodes: list[int | None] | None = None
     seconds: list[float | None] | None = None
+    mistakes: list[Mistake] | None = None
+    """Only an annotated game has this."""
 
     def line(self) -> bytes:
-        return json.dumps(vars(self), separators=(",", ":"), check_circular=False).encode() + b"\n"
+        fields = {key: v for key, v in vars(self).items() if v is not None or key != "mistakes"}
+        text = json.dumps(fields, separators=(",", ":"), check_circular=False, default=vars)
+        return text.encode() + b"\n"
 
     def scored(self) -> Scored:
+        if self.result not in HALF_POINTS or self.white == self.black:
+            raise InputError(f"game {self.index} cannot be rated: it needs a result and two names")
         mark = fingerprint(self.white, self.black, self.start, self.moves)
         forfeit = self.reason if self.termination == FORFEIT else None
         return Scored(self.white, self.black, self.result, mark, forfeit)
@@ -76,14 +97,16 @@ class GameRecord:
             raise ValueError("this is not UTF-8 text") from None
         except (ValueError, RecursionError):
             raise ValueError("each line must be one whole JSON object") from None
-        if record.result not in HALF_POINTS:
+        # Annotated games come from PGN too, where a game may be unfinished or its players unnamed.
+        annotated = record.mistakes is not None
+        if record.result not in HALF_POINTS and not (annotated and record.result == "*"):
             choices = ", ".join(HALF_POINTS)
             raise ValueError(f"`result` must be one of {choices}, not {quoted(record.result)}")
         if not 0 <= record.index < MAX_GAMES:
             raise ValueError(f"`index` must be from 0 to {MAX_GAMES - 1:,}")
         if record.opening_plies < 0:
             raise ValueError("`opening_plies` cannot be negative")
-        if record.white == record.black:
+        if record.white == record.black and not annotated:
             raise ValueError("`white` and `black` are the same bot")
         return record
 

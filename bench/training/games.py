@@ -12,7 +12,7 @@ from bench.training.samples import Samples, joined
 from search.alphabeta.bot import AlphaBeta
 from search.evaluation.network import Network
 from search.evaluation.quiet import quiet_rows
-from search.evaluation.scale import LOGIT_SCORE
+from search.game.codes import LOGIT_SCORE
 from search.game.state import State
 
 Player = Network | str

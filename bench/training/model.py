@@ -8,7 +8,7 @@ import numpy as np
 from search.evaluation.evaluator import FULL_TRUST
 from search.evaluation.network import MAX_OUTPUT, Network, shapes
 from search.evaluation.nnue import HIDDEN_SCALE, OUTPUT_SCALE
-from search.evaluation.scale import LOGIT_SCORE
+from search.game.codes import LOGIT_SCORE
 
 Weights = dict[str, np.ndarray]
 

@@ -16,7 +16,7 @@ import numpy as np
 from bench.formats.text import require_output
 from bench.games import make_game, names_a_game
 from bench.jobs.folder import RunFolder, atomic_file
-from bench.jobs.pool import LocalPool, Pool, usable_cores
+from bench.jobs.pool import LocalPool, Pool, in_order, usable_cores
 from bench.jobs.user_files import UserFiles
 from bench.stats.elo import estimate
 from bench.tournament.games import derive_seed
@@ -257,19 +257,9 @@ class _Run:
         )
 
     def _in_order(self, work: PlayGames, jobs: Iterable[range], doing: str) -> Iterator[Played]:
-        """Results in the order of their games, so that the workers make no difference."""
-        sent, held = list[range](), dict[range, Played]()
-
-        def noted() -> Iterator[range]:
-            for job in jobs:
-                sent.append(job)
-                yield job
-
-        with closing(self.pool.run(work, noted())) as results:
+        with closing(in_order(self.pool, work, jobs)) as results:
             for played in results:
-                held[played.games] = played
-                while sent and sent[0] in held:
-                    yield held.pop(sent.pop(0))
+                yield played
                 self._report(doing)
 
     def _store(self, played: list[Played], since: float) -> float:

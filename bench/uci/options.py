@@ -18,6 +18,7 @@ def option_lines(game: str) -> list[str]:
         "option name Hash type spin default 16 min 1 max 16384",
         "option name Clear Hash type button",
         "option name Threads type spin default 1 min 1 max 256",
+        "option name MultiPV type spin default 1 min 1 max 500",
         "option name Ponder type check default false",
         "option name Move Overhead type spin default 0 min 0 max 5000",
         "option name Evaluation type combo default net var net var tuned var rules",

@@ -11,7 +11,7 @@ from bench.uci.go import Go
 from bench.uci.options import EMPTY, VARIANT
 from search.alphabeta.bot import DEFAULT_NODES, MAX_NODES, ORDERING, AlphaBeta, Limits
 from search.alphabeta.workspace import MAX_DEPTH, TECHNIQUES
-from search.bots.base import MAX_SECONDS, Choice, Clock, win_in
+from search.bots.base import MAX_SECONDS, Choice, Clock, Line, win_in
 from search.bots.engine import share_of
 from search.game.state import State
 from search.inputs.errors import InputError
@@ -111,21 +111,27 @@ class Thinker:
             return None
         limits, started = self._limits(go, state), perf_counter()
 
-        def report(choice: Choice) -> None:
-            self._say(_info(choice, bot.line(state, choice.move), perf_counter() - started))
+        count = int(self._settings["MultiPV"])
+
+        def report(choice: Choice, lines: Sequence[Line] = ()) -> None:
+            lines = lines or [Line.of(bot.line(state, choice.move), choice.score)]
+            for rank, line in enumerate(lines, 1):
+                self._say(_info(choice, line, rank * (count > 1), perf_counter() - started))
             if 0 < (win_in(choice.score) or 0) <= 2 * go.numbers.get("mate", 0):
                 bot.stop()
 
         bot.stop(False)
         go.begin(bot.stop, limits.seconds[0] if limits.seconds else None)
         try:
-            untimed = replace(limits, seconds=None)
-            best = bot.search(state, untimed if go.pondering else limits, report).move
+            limits = replace(limits, seconds=None) if go.pondering else limits
+            if count > 1:
+                line = bot.search_lines(state, limits, count, report)[1][0].pv
+            else:
+                line = bot.line(state, bot.search(state, limits, report).move)
         finally:
             go.end()
-        line = bot.line(state, best)
         ponders = self._settings["Ponder"] == "true" and len(line) > 1
-        return f"{best} ponder {line[1]}" if ponders else best
+        return f"{line[0]} ponder {line[1]}" if ponders else line[0]
 
     def _limits(self, go: Go, state: State) -> Limits:
         moves = []
@@ -166,9 +172,10 @@ class Thinker:
         return min(share for share, _ in allowances), min(most for _, most in allowances)
 
 
-def _info(choice: Choice, line: tuple[str, ...], seconds: float) -> str:
-    score, nodes = f"cp {choice.score}", choice.nodes or 0
-    if plies := win_in(choice.score):
+def _info(choice: Choice, line: Line, rank: int, seconds: float) -> str:
+    score, nodes = f"cp {line.score}", choice.nodes or 0
+    if plies := line.win_in:
         score = f"mate {(plies + 1) // 2 if plies > 0 else plies // 2}"
     speed = f"nodes {nodes} nps {nodes / max(seconds, 1e-6):.0f} time {seconds * 1000:.0f}"
-    return f"info depth {choice.depth} score {score} {speed} pv {' '.join(line)}"
+    place = f" multipv {rank}" * bool(rank)
+    return f"info depth {choice.depth}{place} score {score} {speed} pv {' '.join(line.pv)}"

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from bench.tournament.records import GameRecord
@@ -18,7 +18,9 @@ if TYPE_CHECKING:
 __all__ = ["board_svg", "viewer_html"]
 
 TEMPLATES = Environment(
-    loader=PackageLoader("bench.viewer"), autoescape=True, undefined=StrictUndefined
+    loader=ChoiceLoader([PackageLoader("bench.viewer"), PackageLoader("bench.server")]),
+    autoescape=True,
+    undefined=StrictUndefined,
 )
 TEMPLATES.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
 

@@ -8,7 +8,7 @@ from bench.formats.notation import NULL_MOVES, NotationReader, with_passing
 from bench.formats.pgn import PgnGame
 from bench.formats.text import line_error
 from bench.games import make_game
-from bench.tournament.records import GameRecord
+from bench.tournament.records import GameRecord, Mistake
 from search.bots.base import WIN_SCORE
 from search.inputs.errors import InputError
 
@@ -17,6 +17,7 @@ _SCORE = r"([-+]?)(?:(\d{1,6}\.\d+)|M(\d{1,3}))"
 _RUNNER_COMMENT = re.compile(rf"\s*{_SCORE}(?:/(\d{{1,4}}))?(?![\w.])")
 _EVAL_COMMENT = re.compile(r"\[%eval\s+(#?)([-+]?\d{1,6}(?:\.\d+)?)(?:,(\d{1,4}))?")
 _SECONDS = re.compile(r"(?<!\S)(\d{1,6}(?:\.\d+)?)s\b")
+_LOSS = re.compile(r"\[%loss\s+([01](?:\.\d+)?)\s+([^\]\s][^\]]*)\]")
 _NODES = re.compile(r"(?<!\S)(\d{1,18})n\b")
 
 
@@ -39,11 +40,17 @@ def to_record(notation: NotationReader, game: PgnGame, index: int, spec: str) ->
         state = state.play(moves[-1])
     comments = game.comments()
     scores = [_score(comment, side) for comment, side in zip(comments, sides, strict=True)]
+    marks = [(ply, found) for ply, text in enumerate(comments) if (found := _LOSS.search(text))]
+    mistakes = [
+        Mistake(ply, moves[ply], mark[2].split()[0], float(mark[1]), tuple(mark[2].split()))
+        for ply, mark in marks
+    ]
     ended = state.outcome.reason if state.outcome else game.tags.get("termination", "")
     return GameRecord(
         *(index, index // 2, rules.spec, *game.players, start.position, moves),
         result=game.result or UNFINISHED,
         reason=game.tags.get("reason", ended),
+        mistakes=mistakes or None,
         opening_plies=len(game.book_moves()),
         scores=[score for score, _ in scores],
         depths=[depth for _, depth in scores],

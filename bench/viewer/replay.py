@@ -13,8 +13,9 @@ from search.display.presenter import Presenter, Scene, presenter_of
 from search.inputs.errors import InputError
 
 if TYPE_CHECKING:
-    from bench.tournament.records import GameRecord
+    from bench.tournament.records import GameRecord, Mistake
     from search.game.base import Piece
+    from search.game.state import State
 
 Item = TypeVar("Item", bound=Hashable)
 EMPTY = -1
@@ -47,6 +48,7 @@ class Replays:
         except InputError as error:
             raise InputError(f"game {record.index} cannot be replayed: {error}") from None
         last_field = record.start.rpartition(" ")[2]
+        mover = (frames[0]["side"] + len(record.moves)) % 2
         resigned = record.reason == "resignation"
         shown = ("index", "game", "white", "black", "result", "reason", "detail", "start", "moves")
         self._games.append(
@@ -57,6 +59,7 @@ class Replays:
                 "look": self._presenters(presenter),
                 "number": int(last_field) if last_field.isdecimal() else 1,
                 "lastWords": presenter.resignation if resigned else "",
+                "verdict": presenter.verdict(record.result, record.reason, mover),
                 "frames": frames,
             }
         )
@@ -101,6 +104,7 @@ class Replays:
         state = presenter.game.parse(record.start)
         scene = presenter.scene(state)
         frames = [self._changes(presenter, Scene({}), scene) | {"side": state.side}]
+        mistakes = {mistake.ply: mistake for mistake in record.mistakes or ()}
         for ply, move in enumerate(record.moves):
             state = state.play_on()
             try:
@@ -119,6 +123,7 @@ class Replays:
                 "words": self._texts(deed.words),
                 "hit": deed.hit or None,
                 "says": self._texts(deed.utterance) if deed.utterance else None,
+                "mistake": _mistake(presenter, state, mistakes[ply]) if ply in mistakes else None,
                 **_thinking(record, ply, state.side),
                 **self._changes(presenter, before, scene),
             }
@@ -138,6 +143,15 @@ class Replays:
         if after.notes != before.notes:
             changes["notes"] = after.notes
         return changes
+
+
+def _mistake(presenter: Presenter, state: State, mistake: Mistake) -> dict[str, Any]:
+    return {
+        "sign": mistake.sign,
+        "loss": mistake.loss,
+        "line": " ".join(presenter.labels(state, mistake.line)),
+        "arrow": ink.arrow(presenter.path(state, mistake.best), ink.GREEN, dashed=True),
+    }
 
 
 def _thinking(record: GameRecord, ply: int, side: int) -> dict[str, Any]:

@@ -113,6 +113,12 @@ class Selection:
         return f"This page holds {len(records):,} of {total:,} games{chosen}: index {indices}."
 
 
+def each_game(path: Path, spec: str) -> Iterator[GameRecord]:
+    """Every game of a file, read by the rules of `spec`."""
+    notation = NotationReader(path)
+    return (_record(notation, entry, spec) for entry in _entries(path))
+
+
 def _entries(path: Path) -> Iterator[_Entry]:
     if is_stored_run(path):
         for record in stored_games(path):

@@ -22,6 +22,10 @@ class CustomPresenter(ChessPresenter):
         fairy = variant.letters.index(piece.letter) in variant.fairy_kinds
         return ink.token(piece.letter, piece.side) if fairy else super().figure(piece)
 
+    def lessons(self) -> dict[Piece, str]:
+        pieces = zip(self.game.variant.letters, self.game.variant.pieces, strict=True)
+        return self._lessons((letter, *piece) for letter, piece in pieces)
+
     def label(self, state: State, move: str) -> str:
         variant = self.game.variant
         if variant.options().keys() != {"start"} or "+" in self.game.spec:

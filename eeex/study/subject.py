@@ -83,6 +83,7 @@ class ChessSubject(Subject):
 
 class EeexSubject(ChessSubject):
     closing_events = ("tie offered",)
+    formal_plies = 2
 
     def __init__(self, game: ChessFamily) -> None:
         super().__init__(game)

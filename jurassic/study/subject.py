@@ -6,6 +6,7 @@ from jurassic.game import Jurassic
 from jurassic.record import JUMPS
 from jurassic.study import armies, setups
 from search.game.board import SQUARE_NAMES
+from search.game.state import State
 from search.study.exhibits import Section
 from search.study.subject import Kind, Lab, Step, Subject
 
@@ -44,6 +45,9 @@ class JurassicSubject(Subject):
         return dealt | {
             k: dealt[letter] for letter in dealt for k in variant.wounded(letter) if k not in dealt
         }
+
+    def is_setting_up(self, state: State) -> bool:
+        return bool(state.packed["in_hands"][0])
 
     def events_of(self, step: Step) -> Iterator[str]:
         mover, variant = step.board[step.origin], self.game.variant

@@ -1,10 +1,10 @@
 """The `alphabeta` bot."""
 
 from collections.abc import Callable, Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from time import perf_counter
-from typing import Any, ClassVar
+from typing import Any, ClassVar, TypeVar
 
 import numpy as np
 
@@ -21,7 +21,7 @@ from search.alphabeta.workspace import (
     USE_QUIESCENCE,
     workspace_type,
 )
-from search.bots.base import Choice, Clock, require_turn, win_in
+from search.bots.base import Choice, Clock, Line, require_turn, win_in
 from search.bots.engine import Engine
 from search.game.base import Game
 from search.game.codes import IDENTITY
@@ -39,6 +39,8 @@ DEFAULT_HASH, MAX_HASH = 16, 16_384  # megabytes
 TABLE_BYTES_PER_NODE = 128  # under a node limit: room for a few moves, and quick to clear
 QUICK_NODES = 200_000  # a search this short runs on the caller's thread
 ORDERING = ("killers", "history", "capture-history")  # the techniques that change no score
+
+Result = TypeVar("Result")
 
 _NEVER = stop_flag()
 _ALL_MOVES = np.empty(0, np.int32)
@@ -160,50 +162,102 @@ class AlphaBeta(Engine):
         With several threads this is lazy SMP: the helpers search the same position, and help
         only through the table that they fill.
         """
+        share, most = limits.seconds or (np.inf, np.inf)
+
+        def lead(chosen: np.ndarray, own: Limits, started: float) -> Choice:
+            clock = TimeManager(share) if share < most else None
+            for depth in range(1, limits.depth + 1):
+                each = Limits(depth, own.nodes, soft_nodes=own.soft_nodes)
+                # Depth 1 is always finished: a thread that starts late must not play blind.
+                stop = self._stop if depth > 1 else _NEVER
+                choice, worthwhile = self._deepen(self._work, stop, state, chosen, depth, each)
+                if report:
+                    report(self._counted(choice))
+                if not worthwhile or (clock and self._is_clear(clock, choice, started)):
+                    break
+            return choice
+
+        return self._counted(self._with_helpers(lead, state, limits))
+
+    def search_lines(
+        self,
+        state: State,
+        limits: Limits,
+        count: int,
+        report: Callable[[Choice, tuple[Line, ...]], None] | None = None,
+    ) -> tuple[Choice, tuple[Line, ...]]:
+        """As `search`, for the best `count` moves. All are from the last depth that was finished."""
+
+        def lead(
+            chosen: np.ndarray, own: Limits, started: float
+        ) -> tuple[Choice, tuple[Line, ...]]:
+            moves = next(filter(len, (chosen, *map(state.move_codes, (True, False)))))
+            spent, best, lines = 0, Choice(""), tuple[Line, ...]()
+            for depth in range(1, limits.depth + 1):
+                left, found, worthwhile = moves, list[Line](), False
+                # Each line is a search of the moves that are left. The table makes its start quick.
+                while len(left) and len(found) < count:
+                    stop, most = (self._stop, own.nodes - spent) if lines else (_NEVER, MAX_NODES)
+                    choice, more = self._deepen(
+                        self._work, stop, state, left, 1, Limits(depth, most)
+                    )
+                    spent, worthwhile = spent + (choice.nodes or 0), worthwhile or more
+                    if self._work["stopped"][0]:
+                        return best._replace(nodes=spent), lines
+                    found.append(Line.of(self.line(state, choice.move), choice.score))
+                    left = left[left != self._work["line"][0, 0]]
+                lines = tuple(sorted(found, key=lambda line: -(line.score or 0)))
+                best = Choice(lines[0].move, lines[0].score, depth, spent)
+                if report:
+                    report(self._counted(best), lines)
+                late = limits.seconds and perf_counter() - started > limits.seconds[0]
+                if late or not worthwhile or spent >= own.soft_nodes:
+                    break
+            return best, lines
+
+        best, lines = self._with_helpers(lead, state, limits)
+        return self._counted(best), lines
+
+    def _think_of_lines(self, state: State, count: int) -> tuple[Choice, tuple[Line, ...]]:
+        if count == 1:
+            return super()._think_of_lines(state, count)
+        self.stop(False)
+        return self.search_lines(state, replace(self._limits, seconds=self._allot(None)), count)
+
+    def _with_helpers(
+        self, lead: Callable[[np.ndarray, Limits, float], Result], state: State, limits: Limits
+    ) -> Result:
+        """Run `lead` with the root's moves, one thread's limits and the time of the start."""
         require_turn(state)
         self.prepare(state.game)
-        started = perf_counter()
-        share, most = limits.seconds or (np.inf, np.inf)
+        started, most = perf_counter(), limits.seconds[1] if limits.seconds else np.inf
         codes = state.move_codes(safe=False)
         named = [state.game.read_move(state.packed, move) for move in limits.moves]
         chosen = codes[np.isin(codes & IDENTITY, named)] if named else _ALL_MOVES
-        work, helpers, done = self._work, self._spaces[1:], stop_flag()
+        helpers, done = self._spaces[1:], stop_flag()
         nodes, soft = (max(n // self._threads, 1) for n in (limits.nodes, limits.soft_nodes))
         for helper in helpers:
             helper["nodes"] = 0
 
-        def counted(choice: Choice) -> Choice:
-            others = sum(helper["nodes"].item() for helper in helpers)
-            return choice._replace(nodes=(choice.nodes or 0) + others)
-
-        def lead() -> Choice:
-            clock = TimeManager(share) if share < most else None
+        def leading() -> Result:
             try:
-                for depth in range(1, limits.depth + 1):
-                    each = Limits(depth, nodes, soft_nodes=soft)
-                    # Depth 1 is always finished: a thread that starts late must not play blind.
-                    stop = self._stop if depth > 1 else _NEVER
-                    choice, worthwhile = self._deepen(work, stop, state, chosen, depth, each)
-                    if report:
-                        report(counted(choice))
-                    if not worthwhile or (clock and self._is_clear(clock, choice, started)):
-                        break
-                return choice
+                return lead(chosen, Limits(nodes=nodes, soft_nodes=soft), started)
             finally:
                 done[0] = 1
 
         helping = (done, state, chosen, 1, Limits(MAX_DEPTH, nodes))
         jobs: list[Callable[[], Any]] = [partial(self._deepen, h, *helping) for h in helpers]
-        return counted(run_stoppable([lead, *jobs], self._stop, started + most)[0])
+        return run_stoppable([leading, *jobs], self._stop, started + most)[0]
+
+    def _counted(self, choice: Choice) -> Choice:
+        """With the helpers' nodes."""
+        others = sum(helper["nodes"].item() for helper in self._spaces[1:])
+        return choice._replace(nodes=(choice.nodes or 0) + others)
 
     def _is_clear(self, clock: TimeManager, choice: Choice, started: float) -> bool:
         work = self._work[0]
         effort = work["effort"][work["line"][0] % FROM_TO] / max(work["nodes"], 1)
         return work["root_count"] == 1 or clock.enough(choice, effort, perf_counter() - started)
-
-    def stop(self, stopped: bool = True) -> None:
-        """End `search` from another thread. It stays stopped until `stop(False)`."""
-        self._stop[0] = stopped
 
     def _deepen(
         self,

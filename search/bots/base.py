@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from time import perf_counter
@@ -9,7 +10,8 @@ from types import FunctionType
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 from search.bots.locking import LOCK, exclusive, lock_of
-from search.game.codes import WIN_SCORE
+from search.game.codes import LOGIT_SCORE, WIN_SCORE
+from search.inputs.arguments import whole
 from search.inputs.errors import InputError, within
 
 if TYPE_CHECKING:
@@ -17,10 +19,11 @@ if TYPE_CHECKING:
     from search.game.state import State
 
 MAX_SECONDS = 86_400
+MAX_LINES = 500
 MAX_PERIOD_MOVES = 10_000
 
 # `stop` and `line` are left out: other threads call them during a search.
-_EXCLUSIVE = ("prepare", "new_game", "think", "search", "close")
+_EXCLUSIVE = ("prepare", "new_game", "think", "search", "search_lines", "close")
 
 
 @dataclass(frozen=True)
@@ -85,6 +88,21 @@ class Choice(NamedTuple):
 
 
 @dataclass(frozen=True)
+class Line:
+    """One move of the root, and what is expected after it. Only MCTS has `visits`."""
+
+    move: str
+    score: int | None
+    win_in: int | None
+    pv: tuple[str, ...]
+    visits: int | None = None
+
+    @classmethod
+    def of(cls, pv: tuple[str, ...], score: int | None, visits: int | None = None) -> Line:
+        return cls(pv[0], score, win_in(score), pv, visits)
+
+
+@dataclass(frozen=True)
 class Analysis:
     """What a search found. `win_in` counts plies to a proven end, negative for a loss."""
 
@@ -95,6 +113,8 @@ class Analysis:
     seconds: float
     score: int | None
     win_in: int | None
+    lines: tuple[Line, ...] = ()
+    """The best moves, best first."""
 
 
 class Bot(ABC):
@@ -137,15 +157,22 @@ class Bot(ABC):
         """Pick a move."""
         return self.think(state).move
 
-    def analyse(self, state: State) -> Analysis:
-        """Search the position and report the line that is expected."""
+    def analyse(self, state: State, multipv: int = 1) -> Analysis:
+        """Search the position, and report the lines after the best `multipv` moves."""
+        whole("multipv", multipv, 1, MAX_LINES)
         with lock_of(self, self._think_lock):  # so that the line is this search's
             self.prepare(state.game)
             started = perf_counter()
-            move, score, depth, nodes = self.think(state)
+            (move, score, depth, nodes), lines = self._think_of_lines(state, multipv)
             seconds = perf_counter() - started
-            line = self.line(state, move)
-        return Analysis(move, line, depth, nodes, seconds, score, win_in(score))
+        return Analysis(move, lines[0].pv, depth, nodes, seconds, score, win_in(score), lines)
+
+    def _think_of_lines(self, state: State, count: int) -> tuple[Choice, tuple[Line, ...]]:
+        if count > 1:
+            raise InputError(f"{self.name} gives one line: only alphabeta and mcts give several")
+        choice = Choice(*self.think(state))
+        line = Line(choice.move, choice.score, win_in(choice.score), self.line(state, choice.move))
+        return choice, (line,)
 
     def line(self, state: State, best: str) -> tuple[str, ...]:
         """The principal variation behind the last move that was chosen."""
@@ -157,6 +184,11 @@ def win_in(score: int | None) -> int | None:
     if score is None or abs(score) < WIN_SCORE - 1000:
         return None
     return WIN_SCORE - score if score > 0 else -WIN_SCORE - score
+
+
+def expected_score(score: float) -> float:
+    """What the mover can expect, from 0 for a sure loss to 1 for a sure win."""
+    return (1 + math.tanh(score / (2 * LOGIT_SCORE))) / 2
 
 
 def require_turn(state: State) -> None:

@@ -81,6 +81,10 @@ class Engine(Bot):
         if self._game is not None:
             self._forget()
 
+    def stop(self, stopped: bool = True) -> None:
+        """End a search from another thread. `search` stays stopped until `stop(False)`."""
+        self._stop[0] = stopped
+
     def _allot(self, clock: Clock | None) -> tuple[float, float] | None:
         """The seconds that this move should take, and the most that it may, if time limits it."""
         if clock is None and self.time_control is not None:

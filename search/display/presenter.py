@@ -7,12 +7,22 @@ from functools import cache
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from search.display import ink
+from search.game.board import SIDE_NAMES
 from search.game.codes import TARGET_SHIFT
 from search.game.registry import declared_for
 
 if TYPE_CHECKING:
     from search.game.base import Game, Piece
     from search.game.state import State
+
+
+ENDINGS = {
+    "repetition": "the same position has come three times",
+    "no progress": "100 plies have passed without progress",
+    "material": "neither side has the pieces to win",
+    "no move": "{mover} has no move",
+    "resignation": "{loser} resigns",
+}
 
 
 class Scene(NamedTuple):
@@ -62,6 +72,8 @@ class Presenter:
     square_labels: tuple[str, ...] = ()
     """Each square's name in moves, where that is not its file and rank."""
     rows: tuple[Row, ...] = ()
+    endings: Mapping[str, str] = {}
+    """The game's own reasons in words, which may name the `winner`, the `loser` and the `mover`."""
 
     def __init__(self, game: Game) -> None:
         self.game = game
@@ -81,6 +93,36 @@ class Presenter:
     def label(self, state: State, move: str) -> str:
         """A legal move as people write it. `read` takes it back."""
         return move
+
+    def labels(self, state: State, moves: Sequence[str]) -> list[str]:
+        found = []
+        for move in moves:
+            found.append(self.label(state, state.spell(move)))
+            state = state.play(move).play_on()
+        return found
+
+    def ways(self, state: State) -> list[tuple[str, tuple[int, ...]]]:
+        """Each legal move with its path, and again for any other path that makes the same move."""
+        return [(move, self.path(state, move)) for move in state.moves]
+
+    def goal(self) -> str:
+        """How the game is won, for someone who has not played it."""
+        return ""
+
+    def lessons(self) -> dict[Piece, str]:
+        """White's piece of each kind, and how it moves."""
+        return {piece: "" for piece in self.game.start().pieces.values() if piece.side == 0}
+
+    def verdict(self, result: str, reason: str, mover: int) -> str:
+        """Why a game ended, as a sentence. `mover` would have been next."""
+        if result not in ("1-0", "0-1", "1/2-1/2"):
+            return ""
+        winner, loser = SIDE_NAMES[:: -1 if result == "0-1" else 1]
+        words = {**ENDINGS, **self.endings}.get(reason)
+        why = words.format(winner=winner, loser=loser, mover=SIDE_NAMES[mover]) if words else reason
+        return ("Drawn" if result == "1/2-1/2" else f"{winner} wins") + (
+            f": {why}." if why else "."
+        )
 
     def read(self, state: State, text: str) -> str:
         """What a person wrote, as the game spells it. Raises InputError unless it is legal."""

@@ -14,7 +14,8 @@ if TYPE_CHECKING:
         packed_weights,
         weights_from_moves,
     )
-    from search.evaluation.scale import LOGIT_SCORE, MAX_EVALUATION
+    from search.evaluation.scale import MAX_EVALUATION
+from search.game.codes import LOGIT_SCORE
     from search.evaluation.terms import Terms, folded, term
 else:
     __getattr__ = lazy_names(__name__)

@@ -10,9 +10,8 @@ from numba import types
 
 from search.compiler.jit import Record, helper, inline
 from search.evaluation.linear import tapered
-from search.evaluation.scale import LOGIT_SCORE
 from search.game import rules
-from search.game.codes import FULL_PHASE, MAX_PLANES, MAX_PLY
+from search.game.codes import FULL_PHASE, LOGIT_SCORE, MAX_PLANES, MAX_PLY
 from search.kernel.bits import lowest, rest, shr, wide
 from search.kernel.memory import stack_array
 from search.kernel.vectors import (

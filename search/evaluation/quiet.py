@@ -12,9 +12,8 @@ import numpy as np
 from search.compiler.jit import Array, Record, helper, kernel
 from search.evaluation.linear import linear_score
 from search.evaluation.nnue import MAX_ROWS, row_of, turn_of
-from search.evaluation.scale import LOGIT_SCORE
 from search.game import rules
-from search.game.codes import FULL_PHASE, IDENTITY, STAND_PAT
+from search.game.codes import FULL_PHASE, IDENTITY, LOGIT_SCORE, STAND_PAT
 from search.game.state import State
 from search.kernel.bits import lowest, rest, wide
 from search.kernel.lists import move_buffer

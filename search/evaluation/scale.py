@@ -4,7 +4,6 @@ from search.compiler.jit import Record, inline
 from search.game.codes import NO_PROGRESS_PLIES
 
 MAX_EVALUATION = 20_000  # well below every proven score
-LOGIT_SCORE = 200  # the score at which the odds of winning are e to 1. Training fits to this
 FADE_PLIES = 256  # each ply without progress takes one part in this many off a score
 
 

@@ -45,6 +45,7 @@ CHECKS_GAIN = 64  # a check is worth something in itself, so quiescence tries it
 
 WIN_SCORE = 32_000
 """The score of a win on the spot. A proven win in n plies scores WIN_SCORE - n."""
+LOGIT_SCORE = 200  # the score at which the odds of winning are e to 1. Training fits to this
 ROYAL_GAIN = 10_000  # the gain of a capture that ends the game
 FULL_PHASE = 24  # the phase of the opening. That of a bare ending is 0
 

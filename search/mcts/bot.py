@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from search.bots.base import WIN_SCORE, Choice, Clock, require_turn
+from search.bots.base import WIN_SCORE, Choice, Clock, Line, require_turn
 from search.bots.engine import Engine
 from search.compiler.jit import Array, kernel
 from search.evaluation import LOGIT_SCORE
@@ -106,19 +106,35 @@ class Mcts(Engine):
             self._rng, self._stop, simulations, self._exploration, keep,
         )  # fmt: skip
         self._last = history
-        total, visits, move, *_, proof, plies = self._tree[best].item()
+        move = state.game.write_move(state.packed, self._tree["move"].item(best))
+        return Choice(move, self._score(best), depth, done)
+
+    def _score(self, node: int) -> int:
+        total, visits, *_, proof, plies = self._tree[node].item()
         if proof in (WIN, LOSS):
-            score = (WIN_SCORE - plies - 1) * (1 if proof == WIN else -1)
-        else:
-            mean = 0 if proof == DRAW else total / max(visits, 1)
-            score = round(2 * LOGIT_SCORE * math.atanh(max(-0.9999, min(0.9999, mean))))
-        return Choice(state.game.write_move(state.packed, move), score, depth, done)
+            return (WIN_SCORE - plies - 1) * (1 if proof == WIN else -1)
+        mean = 0 if proof == DRAW else total / max(visits, 1)
+        return round(2 * LOGIT_SCORE * math.atanh(max(-0.9999, min(0.9999, mean))))
+
+    def _think_of_lines(self, state: State, count: int) -> tuple[Choice, tuple[Line, ...]]:
+        """After the chosen move, the others by their visits. Proven losses come last."""
+        choice, tree = self.think(state), self._tree
+        first, best, visits = tree["first"][ROOT], _best_child(tree, ROOT), tree["visits"]
+        tried = (n for n in range(first, first + tree["children"][ROOT]) if n == best or visits[n])
+        ranked = sorted(tried, key=lambda n: (n != best, tree["proof"][n] == LOSS, -visits[n]))
+        return choice, tuple(
+            Line.of(self._line_from(state, node), self._score(node), visits.item(node))
+            for node in ranked[:count]
+        )
 
     def line(self, state: State, best: str) -> tuple[str, ...]:
-        node, moves = ROOT, list[int]()
+        return self._line_from(state, _best_child(self._tree, ROOT))
+
+    def _line_from(self, state: State, node: int) -> tuple[str, ...]:
+        moves = [self._tree["move"].item(node)]
         while self._tree[node]["children"]:
             node = _best_child(self._tree, node)
-            if moves and not self._tree[node]["visits"]:
+            if not self._tree[node]["visits"]:
                 break
             moves.append(int(self._tree[node]["move"]))
         return state.spell_line(moves)

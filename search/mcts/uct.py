@@ -7,12 +7,13 @@ from numba import types
 
 from search.compiler.jit import Array, Record, helper, inline, kernel
 from search.evaluation.evaluator import static_score
-from search.evaluation.scale import LOGIT_SCORE, MAX_EVALUATION
+from search.evaluation.scale import MAX_EVALUATION
 from search.game import rules
 from search.game.codes import (
     DOOMED,
     DRAW,
     EXCHANGE,
+    LOGIT_SCORE,
     LOSS,
     MAX_HISTORY,
     ONGOING,

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from search.game.base import Game, Piece
@@ -50,6 +50,8 @@ class Subject:
 
     setup_plies = 0
     """The plies before the pieces begin to move."""
+    formal_plies = 0
+    """The plies that a won game usually goes on for after nothing can save the loser."""
     evaluation = "tuned"
     """The `eval=` of the study's bots, where they have no network."""
     network: str | None = None
@@ -82,6 +84,9 @@ class Subject:
         pieces = list(self.game.start().pieces.values())
         commonest = sorted(pieces, key=lambda piece: -[p.name for p in pieces].count(piece.name))
         return {piece.letter[0]: Kind(piece.name, piece.name) for piece in commonest}
+
+    def is_setting_up(self, state: State) -> bool:
+        return False
 
     def events_of(self, step: Step) -> Iterable[str]:
         """The keys of the events in a ply."""
@@ -131,6 +136,15 @@ class Lab(ABC):
     @abstractmethod
     def compute(self, name: str, function: Callable[[Game, Any], Any], items: list[Any]) -> list:
         """`function(game, item)` for each item, on the workers. It must return JSON's types."""
+
+
+def steps_of(state: State, moves: Iterable[str]) -> Iterator[Step]:
+    board = state.pieces
+    for move in moves:
+        after = state.play(move)
+        next_board = after.pieces
+        yield Step(state, move, after, *squares_of(state, move), board, next_board)
+        state, board = after, next_board
 
 
 def squares_of(state: State, move: str) -> tuple[int, int]:

@@ -2,16 +2,18 @@
 (() => {
   "use strict";
   const root = document.currentScript.parentElement;
-  const data = JSON.parse(root.querySelector("script[type='application/json']").textContent);
+  let data = JSON.parse(root.querySelector("script[type='application/json']").textContent);
   const part = (name) => root.querySelector(`.rv-${name}`);
   const ownsPage = document.body.hasAttribute("data-rexlab-page");
+  const ownsAddress = document.body.dataset.rexlabPage === "";
   const SIDES = ["White", "Black"];
   const EMPTY = -1;
   const STEP_MILLISECONDS = 700;
   const GRAPH = { height: 140, left: 30, right: 10, top: 8, bottom: 20, softness: 400 };
 
   let chosen, game, scenes, numbers, moveButtons, rowCells;
-  let ply = 0, flipped = false, timer = null;
+  let ply = 0, flipped = false, timer = null, retry = null;
+  let view = 0; // the board, or else one of the game's rows in its place
 
   function element(tag, text = "", className = "") {
     return Object.assign(document.createElement(tag), { textContent: text, className });
@@ -20,10 +22,12 @@
   function icon(figure) {
     const svg = document.createElementNS(part("board").namespaceURI, "svg");
     svg.setAttribute("viewBox", "0 0 100 100");
+    svg.dataset.name = nameOf(figure);
     if (figure !== EMPTY) svg.innerHTML = data.figures[figure].svg;
     return svg;
   }
 
+  const button = (action) => root.querySelector(`[data-do=${action}]`);
   const nameOf = (figure) => (figure === EMPTY ? "" : data.figures[figure].name);
   const lastPly = () => game.frames.length - 1;
   const touched = () => (ply ? data.paths[game.frames[ply].path].squares : []);
@@ -51,7 +55,7 @@
     part("caption").textContent = game.caption ?? "";
     const said = game.lastWords && `“${game.lastWords}”`;
     part("result").textContent =
-      [game.result, game.reason, game.detail, said].filter(Boolean).join(" · ");
+      [game.verdict && game.result, game.verdict, game.detail, said].filter(Boolean).join(" · ");
     listMoves();
     layOutRows();
     listPieces();
@@ -66,10 +70,9 @@
       if (!at) return null;
       if (at === 1 || numbers[at] !== numbers[at - 1]) items.push(element("span", `${numbers[at]}.`));
       const button = element("button");
-      button.append(
-        element("span", frame.label, frame.hit ? "rv-hit" : ""),
-        element("small", frame.book ? "book" : scoreText(frame)),
-      );
+      const label = element("span", frame.label, frame.hit ? "rv-hit" : "");
+      if (frame.mistake) label.append(element("span", frame.mistake.sign, "rv-sign"));
+      button.append(label, element("small", frame.book ? "book" : scoreText(frame)));
       Object.assign(button, { type: "button", tabIndex: -1, onclick: () => jumpTo(at) });
       button.style.gridColumn = frame.side + 2;
       items.push(button);
@@ -81,18 +84,25 @@
   function layOutRows() {
     const wasOpen = [...part("rows").children].map((details) => details.open);
     rowCells = [];
-    const rows = data.looks[game.look].rows.map(({ title, cells, cards }, place) => {
-      const details = element("details");
+    const { rows } = data.looks[game.look];
+    const layOut = ({ cells, cards }) => {
       const row = element("div", "", cards ? "rv-row rv-cards" : "rv-row");
       for (const [label, square, fixture] of cells) {
         const node = row.appendChild(element("div", "", "rv-cell"));
         rowCells.push({ node, label, square, fixture, cards });
       }
-      details.open = wasOpen[place] ?? !cards;
-      details.append(element("summary", title), row);
+      return row;
+    };
+    part("rows").replaceChildren(...rows.map((row, place) => {
+      const details = Object.assign(element("details"), { open: wasOpen[place] ?? !row.cards });
+      details.append(element("summary", row.title), layOut(row));
       return details;
-    });
-    part("rows").replaceChildren(...rows);
+    }));
+    view %= rows.length + 1;
+    part("instead").replaceChildren(...rows.slice(view - 1, view).map(layOut));
+    part("instead").hidden = !view;
+    part("board").toggleAttribute("hidden", view > 0);
+    button("view").hidden = !rows.length;
   }
 
   function listPieces() {
@@ -165,30 +175,43 @@
     drawRows();
     drawCursor();
     describe();
+    rememberPlace();
+    root.dispatchEvent(new CustomEvent("moved", { detail: { ply, flipped } }));
+  }
+
+  // Turning the board swaps each square with this one.
+  function seen(square) {
+    const { files, ranks } = data.looks[game.look];
+    return flipped ? 8 * (ranks - 1) + files - 1 - square : square;
+  }
+
+  const corner = (square) => `translate(${(seen(square) % 8) * 100} ${700 - (seen(square) >> 3) * 100})`;
+  const at = (square, drawing, attributes = "") => `<g transform="${corner(square)}" ${attributes}>${drawing}</g>`;
+
+  function turned(drawing, className = "") {
+    const { files, ranks } = data.looks[game.look];
+    return `<g class="${className}" transform="rotate(${180 * flipped} ${50 * files} ${800 - 50 * ranks})">${drawing}</g>`;
   }
 
   function drawBoard() {
     const frame = game.frames[ply], { files, ranks, squares, coordinates, labels } = data.looks[game.look];
-    const turn = `transform="rotate(${180 * flipped} ${50 * files} ${800 - 50 * ranks})"`;
     part("board").setAttribute("viewBox", `-30 ${800 - 100 * ranks} ${100 * files + 30} ${100 * ranks + 32}`);
-    const at = (square, drawing, attributes = "") => {
-      const seen = flipped ? 8 * (ranks - 1) + files - 1 - square : square;
-      return `<g transform="translate(${(seen % 8) * 100} ${700 - (seen >> 3) * 100})" ${attributes}>${drawing}</g>`;
-    };
     const tint = '<path d="M0 0h100v100H0z" fill="#f0e442" opacity=".5"/>';
     const burst = '<path d="M4 26V4h22M74 4h22v22M96 74v22H74M26 96H4V74" fill="none" stroke="#d55e00" stroke-width="8"/>';
     const cross = '<path d="M32 32l36 36M68 32 32 68" stroke="#d55e00" stroke-width="9"/>';
     const board = scenes[ply].board;
     part("board").innerHTML = [
-      `<g ${turn}>${squares}</g>`,
+      turned(squares),
       coordinates[+flipped],
       ...[...new Set(touched())].map((square) => at(square, tint)),
       ...(frame.hit ?? []).map((square) =>
         at(square, board[square] === EMPTY ? burst + cross : burst, 'class="rv-struck"')),
-      ...labels.map((label, square) => at(square, label)),
-      ply ? `<g class="rv-arrow" ${turn}>${data.paths[frame.path].svg}</g>` : "",
+      ...labels.map((label, square) => at(square, `<g class="rv-label">${label}</g>`)),
+      ply ? turned(data.paths[frame.path].svg, "rv-arrow") : "",
+      frame.mistake ? turned(frame.mistake.arrow, "rv-better") : "",
       ...board.map((figure, square) =>
         figure === EMPTY ? "" : at(square, `<title></title>${data.figures[figure].svg}`, `data-square="${square}"`)),
+      '<g class="rv-overlay" pointer-events="none"></g>',
     ].join("");
     for (const piece of part("board").querySelectorAll("[data-square]")) {
       const { side, name } = data.figures[board[piece.dataset.square]];
@@ -231,6 +254,8 @@
     part("move").textContent = ply ? `${numbers[ply]}${frame.side ? "…" : "."} ${frame.label}` : game.title;
     part("says").textContent = data.texts[frame.says] ?? "";
     part("words").textContent = ply ? `${side} ${data.texts[frame.words]}.` : `${side} to move.`;
+    part("mistake").textContent = frame.mistake
+      ? `This gives away ${Math.round(100 * frame.mistake.loss)}% of a point. Better: ${frame.mistake.line}` : "";
     part("notes").textContent = facts.filter(Boolean).join(" · ");
     const quote = (text) => `'${text.replaceAll("'", "'\\''")}'`;
     const moves = ply ? ` --moves ${quote(game.moves.slice(0, ply).join(" "))}` : "";
@@ -244,29 +269,39 @@
     clearInterval(timer);
     const step = () => (ply < lastPly() ? goTo(ply + 1) : setPlaying(false));
     timer = playing ? setInterval(step, STEP_MILLISECONDS) : null;
-    root.querySelector("[data-do=play]").setAttribute("aria-pressed", playing);
+    const title = `${playing ? "Pause" : "Play"} (space)`;
+    Object.assign(button("play"), { ariaPressed: playing, ariaLabel: title, title });
+    button("play").querySelector("path").setAttribute("d", playing ? "M8 5v14M16 5v14" : "M8 5l11 7-11 7z");
   }
 
   function jumpTo(wanted, place = chosen) {
     setPlaying(false);
+    part("notice").textContent = "";
     if (place === chosen) goTo(wanted);
     else if (data.games[place]) openGame(place, wanted);
-    rememberPlace();
   }
 
-  // The address ends in #index/ply, so that a moment can be linked to.
+  // The address ends in #index/ply, and perhaps /turned, so that a moment can be linked to.
   function rememberPlace() {
-    if (!ownsPage) return;
+    if (!ownsAddress) return;
+    const place = `#${game.index}/${ply}${flipped ? "/turned" : ""}`;
     try {
-      history.replaceState(null, "", `#${game.index}/${ply}`);
+      history.replaceState(null, "", place);
     } catch {
-      // Browsers refuse this in a sandbox, and when a key is held down for long.
+      // Browsers refuse this in a sandbox, and for a while when a key is held down.
     }
+    clearTimeout(retry);
+    if (location.hash !== place) retry = setTimeout(rememberPlace, 1000);
   }
 
   function recallPlace() {
-    const [index, wanted] = (ownsPage ? location.hash.slice(1) : "").split("/").map((n) => parseInt(n));
-    openGame(data.games.findIndex((other) => other.index === index), wanted || 0);
+    const [index, wanted, turn] = (ownsAddress ? location.hash.slice(1) : "").split("/");
+    const place = data.games.findIndex((other) => `${other.index}` === index), asked = parseInt(wanted) || 0;
+    flipped = turn === "turned";
+    setPlaying(false);
+    openGame(place, place < 0 ? 0 : asked);
+    part("notice").textContent = index && place < 0 ? `This page does not hold game ${index}. It shows game ${game.index}.`
+      : asked > lastPly() ? `Game ${index} has only ${lastPly()} plies.` : "";
   }
 
   const ACTIONS = {
@@ -280,6 +315,11 @@
       flipped = !flipped;
       goTo(ply);
     },
+    "view": () => {
+      view += 1;
+      layOutRows();
+      drawRows();
+    },
     "play": () => {
       if (ply === lastPly() && !timer) goTo(0);
       setPlaying(!timer);
@@ -287,8 +327,7 @@
   };
   const KEYS = {
     "arrowleft": "back", "arrowright": "forward", "home": "first", "end": "last",
-    "arrowup": "previous-game", "arrowdown": "next-game", "p": "previous-game", "n": "next-game",
-    "f": "flip", " ": "play",
+    "p": "previous-game", "n": "next-game", "f": "flip", "v": "view", " ": "play",
   };
 
   // In a longer page a viewer takes keys while it has the focus. With none in focus, the one in
@@ -296,9 +335,9 @@
   function takes(event, action) {
     const { target } = event, steps = action === "back" || action === "forward";
     if (event.altKey || event.ctrlKey || event.metaKey) return false;
-    if (target.closest("input, textarea, [contenteditable]")) return false;
-    if (!steps && target.closest("select")) return false;
-    if (action === "play" && target.closest("[data-do], summary")) return false;
+    if (target.closest("input, textarea, dialog, [contenteditable], select:not(.rv-games)")) return false;
+    // Space still presses a button that was reached by the keyboard.
+    if (action === "play" && target.closest("button, summary") && !part("moves").contains(target)) return false;
     if (ownsPage || root.contains(target)) return true;
     const { top, bottom } = root.getBoundingClientRect();
     return steps && !target.closest(".rexlab-viewer") && top < innerHeight / 2 && bottom > innerHeight / 2;
@@ -311,7 +350,11 @@
     if (part("moves").contains(event.target)) root.focus({ preventScroll: true });
     ACTIONS[action]();
   });
-  for (const button of root.querySelectorAll("[data-do]")) button.onclick = ACTIONS[button.dataset.do];
+  for (const action in ACTIONS) button(action).onclick = ACTIONS[action];
+  (ownsPage ? document : root).addEventListener("click", ({ detail: clicks, target }) => {
+    const clicked = clicks && target.closest("button, summary") && !document.querySelector("dialog[open]");
+    if (clicked) root.focus({ preventScroll: true });
+  });
   part("games").onchange = (event) => jumpTo(0, event.target.selectedIndex);
   part("graph").onclick = (event) => {
     const x = event.clientX - part("graph").getBoundingClientRect().left - GRAPH.left;
@@ -323,6 +366,34 @@
   }
   part("picker").hidden = data.games.length < 2;
   recallPlace();
-  if (ownsPage) addEventListener("hashchange", recallPlace);
+  if (ownsAddress) addEventListener("hashchange", recallPlace);
   new ResizeObserver(drawGraph).observe(part("side"));
+
+  // What the live page needs of the board.
+  const point = ({ clientX, clientY }) => new DOMPoint(clientX, clientY).matrixTransform(part("board").getScreenCTM().inverse());
+  root.viewer = {
+    root, element, scoreText,
+    show(shown, wanted, turn) {
+      [data, flipped] = [shown, turn];
+      setPlaying(false);
+      openGame(0, wanted);
+    },
+    verdict: () => game.verdict,
+    movers: () => game.frames.slice(1).map((frame) => frame.side),
+    hand: (side) => root.querySelectorAll(`.rv-player[data-side="${side}"] svg`),
+    overlay(arrows, marks) {
+      part("overlay").innerHTML = turned(arrows, "rv-lines") + marks.map((mark) => at(...mark)).join("");
+    },
+    squareAt(event) {
+      const { files, ranks } = data.looks[game.look], { x, y } = point(event);
+      const file = Math.floor(x / 100), rank = 7 - Math.floor(y / 100);
+      return !view && file >= 0 && file < files && rank >= 0 && rank < ranks ? seen(8 * rank + file) : null;
+    },
+    // A piece follows the pointer, or with no event goes back to its square.
+    lift(square, event) {
+      const piece = part("board").querySelector(`[data-square="${square}"]`), { x, y } = event ? point(event) : {};
+      piece?.setAttribute("transform", event ? `translate(${x - 50} ${y - 50})` : corner(square));
+      if (piece && event) part("overlay").before(piece);
+    },
+  };
 })();

@@ -1,0 +1,1 @@
+"""Looking into positions and games: mistakes, puzzles and openings."""

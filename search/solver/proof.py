@@ -1,0 +1,49 @@
+"""Forced wins, proved by trying every move. Nothing is pruned, evaluated or looked up."""
+
+import numpy as np
+
+from search.compiler.jit import Array, Record, helper, kernel
+from search.game import rules
+from search.game.codes import LOSS, MAX_MOVES, VERDICT, WIN
+from search.game.judge import ending, sensible_moves
+from search.game.state import State
+from search.kernel.lists import move_buffer
+from search.kernel.memory import clone
+
+
+@helper
+def _is_won(state: Record, plies: int, verdict: int) -> bool:
+    """Whether the mover gets `verdict`, WIN or LOSS, within so many plies, whatever the loser does."""
+    ended = ending(state, False)
+    if ended or plies == 0:
+        return ended & VERDICT == verdict
+    moves = move_buffer()
+    for index in range(sensible_moves(state, moves, 0)):
+        after = clone(state)
+        rules.play(after, moves[index])
+        if _is_won(after, plies - 1, WIN + LOSS - verdict) == (verdict == WIN):
+            return verdict == WIN
+    return verdict == LOSS
+
+
+@kernel
+def _lengths(packed: Array, moves: Array, lengths: Array, plies: int, verdict: int) -> int:
+    count = sensible_moves(packed[0], moves, 0)
+    for index in range(count):
+        after, length = clone(packed[0]), plies
+        rules.play(after, moves[index])
+        while length and _is_won(after, length - 1, WIN + LOSS - verdict):
+            lengths[index], length = length, length - 1
+    return count
+
+
+def forced_lengths(state: State, plies: int, losing: bool = False) -> dict[str, int]:
+    """For each move that wins by force within `plies`, the fewest plies that it needs.
+
+    With `losing`, the same for each move after which the opponent wins. Earlier positions are
+    not known, so repetition is left aside: the quickest win never repeats one of its own.
+    """
+    moves, lengths = np.empty(MAX_MOVES, np.int32), np.zeros(MAX_MOVES, np.int64)
+    count = _lengths(state.packed, moves, lengths, plies, LOSS if losing else WIN)
+    found = zip(moves[:count].tolist(), lengths.tolist(), strict=False)
+    return {state.game.write_move(state.packed, move): length for move, length in found if length}
