@@ -32,7 +32,7 @@ MUTATORS = {
     "andernach": "A piece that captures changes sides, unless it is a king.",
     "circe": "A captured piece returns to its first square, if that is empty.",
     "madrasi": "Opposing pieces of one kind that attack each other cannot move.",
-    "atomic": "A capture blows up the capturer and all neighbours but pawns. Blowing up the king wins.",
+    "atomic": "A capture blows up the capturer and all neighbours but pawns, a king too.",
     "extinction": "There is no check. A side loses when one of its kinds of piece has died out.",
     "losing": "There is no check, and you must capture if you can. A side that cannot move wins.",
     "king-of-the-hill": "Bringing your king to the middle of the board also wins.",

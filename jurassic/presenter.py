@@ -26,8 +26,8 @@ GOAL = (
     "place their pieces on their first rank, and then each names one of them its general."
 )
 CHAINS = (
-    "It jumps over a neighbour on its rank or file to the empty square behind, and may jump on from "
-    "there. It attacks every opposing piece that it jumps."
+    "It jumps over a neighbour on its rank or file to the empty square behind, and may jump on "
+    "from there. It attacks every opposing piece that it jumps."
 )
 
 

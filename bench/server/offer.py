@@ -1,4 +1,4 @@
-"""What a server offers. Only its command line names files and programs: a request picks from here."""
+"""What a server offers. Only its command line names files and programs, never a request."""
 
 from __future__ import annotations
 

@@ -1,6 +1,6 @@
 """The engine behind the protocol: a game, a position and a bot. Importing it loads numba."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from time import perf_counter

@@ -186,7 +186,7 @@ class AlphaBeta(Engine):
         count: int,
         report: Callable[[Choice, tuple[Line, ...]], None] | None = None,
     ) -> tuple[Choice, tuple[Line, ...]]:
-        """As `search`, for the best `count` moves. All are from the last depth that was finished."""
+        """As `search`, for the best `count` moves. All are from the last finished depth."""
 
         def lead(
             chosen: np.ndarray, own: Limits, started: float

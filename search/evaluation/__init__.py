@@ -15,8 +15,8 @@ if TYPE_CHECKING:
         weights_from_moves,
     )
     from search.evaluation.scale import MAX_EVALUATION
-from search.game.codes import LOGIT_SCORE
     from search.evaluation.terms import Terms, folded, term
+    from search.game.codes import LOGIT_SCORE
 else:
     __getattr__ = lazy_names(__name__)
 

@@ -13,7 +13,7 @@ from search.kernel.memory import clone
 
 @helper
 def _is_won(state: Record, plies: int, verdict: int) -> bool:
-    """Whether the mover gets `verdict`, WIN or LOSS, within so many plies, whatever the loser does."""
+    """Whether the winner can force `verdict`, WIN or LOSS for the mover, within so many plies."""
     ended = ending(state, False)
     if ended or plies == 0:
         return ended & VERDICT == verdict

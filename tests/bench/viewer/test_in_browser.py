@@ -56,7 +56,7 @@ def test_moves_graph_buttons_and_address_all_lead_to_a_ply(stored, show):
     assert ply(page) == 20
     page.click("[data-do=back]")
     assert page.url.endswith("#0/19")
-    page.keyboard.press("ArrowDown")
+    page.keyboard.press("n")
     page.keyboard.press("ArrowRight")
     page.reload()
     assert (ply(page), page.url[-4:]) == (1, "#7/1")
@@ -81,7 +81,8 @@ def test_line_and_deck_follow_the_game_and_players_speak(stored, show, rexlab):
     page.keyboard.press("ArrowRight")
     names = "(cells) => cells.map((cell) => cell.title)"
     line, deck = (
-        row.locator(".rv-cell").evaluate_all(names) for row in page.locator(".rv-row").all()
+        row.locator(".rv-cell").evaluate_all(names)
+        for row in page.locator(".rv-rows .rv-row").all()
     )
     assert line[3:9] == ["", "Water", "AnalogComputer", "Rex", "", "Fire"]
     assert (len(line), line.count("Fire"), deck) == (72, 8, line[::-1])
@@ -100,7 +101,7 @@ def test_a_chain_shows_its_landings_its_kill_and_its_wound(stored, show):
     assert page.locator(".rv-arrow circle").count() == 1
     assert page.locator(".rv-struck").count() == 2
     assert page.evaluate(PIECES)["10"] == "Black wounded T-rex"
-    assert "kills Velociraptor, wounds T-rex" in page.inner_text(".rv-words")
+    assert "kills Velociraptor, wounds T-rex, and goes back" in page.inner_text(".rv-words")
 
 
 def test_html_in_names_stays_text(stored, show):
@@ -116,7 +117,7 @@ def test_html_in_names_stays_text(stored, show):
 @pytest.mark.parametrize("spec", ["eeex", "jurassic"])
 def test_a_narrow_window_needs_no_sideways_scrolling(spec, stored, show):
     page = show(stored(spec, plies=20, white="w" * 300, scores=[5] * 20), width=340)
-    for summary in page.locator("details:not([open]) summary").element_handles():
+    for summary in page.locator("details:not([open]) summary:visible").element_handles():
         summary.click()
     assert page.evaluate("document.documentElement.scrollWidth") <= 340
     assert page.locator(".rv-board").bounding_box()["width"] > 260
@@ -140,3 +141,61 @@ def test_viewers_and_diagrams_share_a_page(stored, browse, tmp_path):
     page.keyboard.press("ArrowRight")
     assert (ply(page, 0), ply(page, 1)) == (1, 1)
     assert page.evaluate("[document.images.length, window.ran]") == [0, None]
+
+
+def test_the_address_follows_every_control_and_keeps_the_turn(stored, show):
+    page = show(stored(index=4))
+    page.goto(f"{page.url.partition('#')[0]}#4/39")
+    page.click("[data-do=play]")
+    assert page.get_attribute("[data-do=play]", "title").startswith("Pause")
+    page.wait_for_selector(".rexlab-viewer[data-ply='41']")
+    page.keyboard.press(" ")
+    page.click("[data-do=flip]")
+    reached = ply(page)
+    page.reload()
+    assert page.url.endswith(f"#4/{reached}/turned") and ply(page) == reached >= 41
+    assert page.locator(".rv-player b").all_inner_texts() == ["a", "b"]
+    page.goto(f"{page.url.partition('#')[0]}#9/3")
+    assert "does not hold game 9" in page.inner_text(".rv-notice")
+
+
+def test_keys_act_on_the_game_whatever_was_clicked_last(stored, show):
+    page = show(*(stored("eeex", index=index, plies=9) for index in range(3)), height=500)
+    page.focus(".rv-games")
+    page.select_option(".rv-games", index=1)
+    page.keyboard.press("End")
+    page.keyboard.press("f")
+    assert page.url.endswith("#1/9/turned")
+    page.click("[data-do=back]")
+    page.keyboard.press(" ")
+    assert page.get_attribute("[data-do=play]", "aria-pressed") == "true" and ply(page) >= 8
+    page.keyboard.press("ArrowDown")
+    page.wait_for_function("scrollY > 0")
+    assert "#1/" in page.url
+
+
+def test_on_a_phone_the_line_takes_the_boards_place_and_its_numbers_can_be_read(stored, show):
+    page = show(stored("eeex"), width=390, height=844)
+    assert page.locator(".rv-label text").first.bounding_box()["height"] >= 10
+    board = page.locator(".rv-board").bounding_box()
+    page.click("[data-do=view]")
+    assert page.locator(".rv-instead").bounding_box() == pytest.approx(board, abs=1)
+    assert page.locator(".rv-instead .rv-cell").count() == 72
+    page.click("[data-do=view]")
+    assert "Fire" in page.inner_text(".rv-instead .rv-cards")
+
+
+def test_on_a_phones_side_the_board_and_buttons_fit_together(stored, show):
+    page = show(stored("jurassic"), width=844, height=390)
+    boxes = [page.locator(name).bounding_box() for name in (".rv-board", ".rv-controls")]
+    assert max(b["y"] + b["height"] for b in boxes) - min(b["y"] for b in boxes) <= 390
+    assert boxes[0]["height"] > 280
+
+
+def test_the_armour_break_is_noted_only_while_that_general_lives(stored, show):
+    page = show(stored("jurassic", "G@a1 G@a2 b1c1 a2a1", "8/8/8/8/8/7v/t7/VV6[Gg] w w 0 7"))
+    noted = []
+    for _ in range(5):
+        noted.append("breaks armour" in page.inner_text(".rv-notes"))
+        page.keyboard.press("ArrowRight")
+    assert noted == [False, True, True, True, False]

@@ -1,0 +1,67 @@
+"""Puzzles, checked by a literal search in Python."""
+
+import chess
+import pytest
+
+from bench import make_game
+from bench.analysis.puzzle import Judge
+from search.solver.proof import forced_lengths
+
+
+def wins(state, solver, plies):
+    if state.outcome or not plies:
+        return bool(state.outcome) and state.outcome.winner == solver
+    replies = (wins(state.play(move), solver, plies - 1) for move in state.moves)
+    return any(replies) if state.side == solver else all(replies)
+
+
+@pytest.mark.parametrize("spec", ["jurassic", "chess"])
+def test_each_of_the_solvers_moves_is_the_only_one_that_wins(spec, rexlab, tmp_path):
+    out = tmp_path / "puzzles.epd"
+    found = rexlab("puzzles", spec, "--count", 3, "--length", 2, "--out", out, "--workers", 1)
+    for puzzle, line in zip(found["puzzles"], out.read_text().splitlines(), strict=True):
+        state = make_game(spec).parse(puzzle["position"])
+        solver, solution = state.side, puzzle["solution"]
+        assert len(solution) == puzzle["win_in"] >= 3 and puzzle["themes"][0].endswith(" in 2")
+        for ply, move in enumerate(solution):
+            left = len(solution) - ply - 1
+            if state.side == solver:
+                assert [m for m in state.moves if wins(state.play(m), solver, left)] == [move]
+            state = state.play(move)
+        assert state.outcome.winner == solver
+        if spec == "chess":
+            board, operations = chess.Board.from_epd(line)
+            assert (board.fen(), list(map(str, operations["pv"]))) == (puzzle["position"], solution)
+    assert len(found["puzzles"]) == 3
+
+
+def test_mates_have_their_published_lengths(shared):
+    checked = 0
+    for line in (shared / "tactics" / "endgame-dm-4.epd").read_text().splitlines():
+        board, operations = chess.Board.from_epd(line) if line[:1].isalnum() else (None, {})
+        if 0 < operations.get("dm", 0) <= 3:
+            found = forced_lengths(make_game("chess").parse(board.fen()), 5)
+            assert min(found.values()) == 2 * operations["dm"] - 1
+            checked += 1
+    assert checked
+
+
+def test_a_smothered_mate_is_a_sacrifice_in_chess_and_in_eeex():
+    for spec, formal in (("chess", 0), ("eeex", 2)):
+        game = make_game(spec)
+        puzzle = Judge(game, 2).puzzle(game.parse("rr5k/6pp/7N/q7/8/1Q6/5PPP/6K1 w - - 0 1"))
+        assert puzzle.win_in == 3 + formal and puzzle.themes == ("checkmate in 2", "sacrifice")
+
+
+def test_two_ways_to_win_make_no_puzzle():
+    game = make_game("chess")
+    state = game.parse("7k/8/8/8/8/8/1R6/R3K3 w - - 0 1")
+    assert len(forced_lengths(state, 3)) == 2 and Judge(game, 2).puzzle(state) is None
+
+
+def test_puzzles_come_from_a_file_of_games(tmp_path, rexlab):
+    (games := tmp_path / "games.pgn").write_text(
+        '[FEN "rr5k/6pp/7N/q7/8/1Q6/5PPP/6K1 w - - 0 1"]\n\n1. h3 *\n'
+    )
+    (puzzle,) = rexlab("puzzles", "chess", "--from", games, "--workers", 1)["puzzles"]
+    assert puzzle["solution"] == ["b3g8", "b8g8", "h6f7"]
