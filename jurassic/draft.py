@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 from itertools import combinations
 from random import Random
 from typing import TypeVar
@@ -53,6 +54,7 @@ Caller = Callable[[Table, Random], str]
 """Answers "mine", and gets the unseen piece, or "yours"."""
 
 
+@cache
 def _strength(letter: str) -> int:
     from jurassic.geometry import move_values
     from jurassic.variant import Variant

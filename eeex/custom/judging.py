@@ -18,7 +18,7 @@ from search.evaluation.terms import PLANE_TERMS, Terms, folded, term
 from search.kernel.bits import lowest, popcount, rest, shr, wide
 from search.kernel.kinds import each_kind
 from search.kernel.memory import clone
-from search.pieces.lookup import attacked_from, attacks, of_kinds, spread_out
+from search.pieces.lookup import attacked_from, attacks, of_kinds, spread, spread_out
 
 _FIRST = TERMS.size
 # Each kind that is priced by its moves has these terms, one after another.
@@ -68,9 +68,13 @@ def checking_squares(state: Record, out: Array) -> None:
 
 @inline
 def planes(state: Record, side: int) -> tuple[Bitboard, ...]:
-    seen, rights = spread_out(table_of(state), state, state.rights)
+    seen, table = state, table_of(state)
+    if table.board != -1:
+        seen = clone(state)
+        seen.rights = spread(table, state.rights)
+        spread_out(table, seen)
     added = each_kind(seen.kind, seen.colour[side])[USUAL_KINDS:]
-    return usual_planes(seen, side)[:-1] + (rights & seen.colour[side],) + added  # noqa: RUF005
+    return usual_planes(seen, side) + added
 
 
 @inline
@@ -81,7 +85,9 @@ def mirrored(state: Record, side: int) -> bool:
 @helper
 def terms(state: Record, sink: Array) -> int:
     table = table_of(state)
-    seen, kinds = clone(spread_out(table, state, 0)[0]), table.priced_by_moves
+    seen, kinds = clone(state), table.priced_by_moves
+    if table.board != -1:
+        spread_out(table, seen)
     pieces = of_kinds(state, kinds)
     while kinds:
         seen.kind[np.uint64(lowest(kinds))], kinds = 0, rest(kinds)

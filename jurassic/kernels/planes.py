@@ -5,7 +5,8 @@ from jurassic.record import LETTERS, TILE_SLOT
 from search.compiler.jit import Bitboard, Record, inline
 from search.kernel.bits import below, lowest
 from search.kernel.kinds import each_kind
-from search.pieces.lookup import spread_out
+from search.kernel.memory import clone
+from search.pieces.lookup import spread, spread_out
 
 _PUBLISHED = (
     "hand, kind of general and armour break", "Pterodactyls", "Spinosaurs", "T-rexes",
@@ -33,7 +34,10 @@ def planes(state: Record, side: int) -> tuple[Bitboard, ...]:
         for kind in range(len(state.kind)):
             held = state.hand[side, kind + 1]
             facts |= below(held) << 8 * kind if kind < _COUNTED else (held > 0) << _TILE + kind - 4
-    seen, general = spread_out(table_of(state), state, general)
+    seen, table = state, table_of(state)
+    if table.board != -1:
+        seen, general = clone(state), spread(table, general)
+        spread_out(table, seen)
     kinds = each_kind(seen.kind, seen.colour[side])
     return (facts,) + kinds[:_USUAL_KINDS] + (general,) + kinds[_USUAL_KINDS:]  # noqa: RUF005
 

@@ -2,9 +2,8 @@
 
 import numpy as np
 
-from search.compiler.jit import Bitboard, Record, inline
+from search.compiler.jit import Bitboard, Record, helper, inline
 from search.kernel.bits import lowest, rest, shr, wide
-from search.kernel.memory import clone
 from search.pieces.table import FROM, MAX_KINDS, TO
 
 
@@ -77,19 +76,16 @@ def of_kinds(state: Record, kinds: int) -> Bitboard:
 
 
 @inline
-def _spread(table: Record, squares: Bitboard) -> Bitboard:
+def spread(table: Record, squares: Bitboard) -> Bitboard:
+    """Squares of a smaller board as an evaluation sees them."""
     squares = squares & table.near_files | (squares & ~table.near_files) << wide(table.file_gap)
     return squares & table.near_ranks | (squares & ~table.near_ranks) << wide(table.rank_gap)
 
 
-@inline
-def spread_out(table: Record, state: Record, marked: Bitboard) -> tuple[Record, Bitboard]:
-    """A position's `colour` and `kind`, and one more bitboard, as an evaluation sees them."""
-    if table.board == -1:
-        return state, marked
-    seen = clone(state)
+@helper
+def spread_out(table: Record, copied: Record) -> None:
+    """Spread the `colour` and `kind` of a copy of a position."""
     for side in range(2):
-        seen.colour[side] = _spread(table, state.colour[side])
-    for kind in range(len(state.kind)):
-        seen.kind[kind] = _spread(table, state.kind[kind])
-    return seen, _spread(table, marked)
+        copied.colour[side] = spread(table, copied.colour[side])
+    for kind in range(len(copied.kind)):
+        copied.kind[kind] = spread(table, copied.kind[kind])

@@ -5,7 +5,7 @@ import sys
 from contextlib import suppress
 
 import numpy as np
-from hypothesis import HealthCheck, given, reject, settings
+from hypothesis import HealthCheck, Phase, given, reject, settings
 from hypothesis import strategies as st
 
 from bench import make_bot, make_game
@@ -95,6 +95,7 @@ seeded = settings(
     derandomize=True,
     deadline=None,
     database=None,
+    phases=[Phase.generate],
     suppress_health_check=list(HealthCheck),
 )
 

@@ -41,7 +41,7 @@ def test_a_run_replays_without_its_file_and_resumes_only_under_its_rules(
     file.unlink()
     rexlab("export", out, "--out", tmp_path / "games.pgn")
     for source in (out, tmp_path / "games.pgn"):
-        assert rexlab("view", source, "--out", tmp_path / "page.html")["games"] == 6
+        assert rexlab("view", source, "--out", tmp_path / "page.html")["total"] == 6
 
 
 def test_a_small_board_is_drawn_whole_and_turns_about_its_middle(file, tmp_path, rexlab, browse):
@@ -113,7 +113,7 @@ def test_chess960_goes_to_python_chess_and_back(tmp_path, rexlab, program):
     stored = next(bench.read_games(out, in_order=True))
     assert "O-O-O" in text and stored.reason == "checkmate"
     assert [move.uci() for move in read.mainline_moves()] == stored.moves
-    assert rexlab("view", tmp_path / "games.pgn", "--out", tmp_path / "page.html")["games"] == 2
+    assert rexlab("view", tmp_path / "games.pgn", "--out", tmp_path / "page.html")["total"] == 2
 
 
 @pytest.mark.parametrize("example", sorted(ROOT.glob("examples/**/*.toml")), ids=lambda p: p.stem)

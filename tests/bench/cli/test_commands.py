@@ -142,7 +142,7 @@ def test_json_has_null_for_what_is_not_a_number(capsys):
         ("show chess+", "no mutator"),
         ("show jurassic+pass", "takes no mutator"),
         ("show jurassic:lep=true", "Did you mean 'leap'"),
-        ("show jurassic:armies=TTTTTT", "six pieces"),
+        ("show jurassic:armies=TTTTTT", "6 pieces of the pile"),
         ("show chess --view deck", "unknown chess view"),
         ("show chess --seed -1", "--seed"),
         ("analyse chess alfabeta", "Did you mean 'alphabeta'"),

@@ -7,7 +7,7 @@ import chess
 import pytest
 
 from bench import make_game
-from bench.study.replay import summarise
+from bench.study.replay import _subject, summarise
 from bench.tournament.records import GameRecord
 from jurassic.study.subject import JurassicSubject
 from search.study.subject import Step, Subject, squares_of
@@ -132,7 +132,7 @@ def test_jurassic_events(board, breaker, move, expected):
 
 
 def test_a_chain_that_ends_where_it_began_is_a_move_and_a_pass_is_not(monkeypatch):
-    monkeypatch.setattr(JurassicSubject, "setup_plies", 0)
+    monkeypatch.setattr(_subject(make_game("jurassic")), "setup_plies", 0)
     wounding = summary("jurassic", "a1a3", "v*v6/8/8/8/8/8/t7/U6V* w - 0 9")
     assert (wounding.counts["moves Utahraptor"], wounding.counts["event wound"]) == (1, 1)
     for spec in ("chess+pass", "eeex+pass"):

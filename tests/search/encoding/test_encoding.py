@@ -194,7 +194,7 @@ def test_what_has_no_encoding_is_refused():
     encoding = make_encoding("jurassic")
     start, crowded = encoding.game.start(), encoding.game.parse("7v*/7v/8/8/8/8/8/UUU4V* w - 0 9")
     for call, cause in [
-        (lambda: encoding.mask(crowded), "White has more Utahraptors"),
+        (lambda: encoding.mask(crowded), "White has more pieces that chain"),
         (lambda: encoding.observe(make_game("chess").start()), "of chess, not of jurassic"),
         (lambda: encoding.move(start, 0), "illegal action 0"),
         (lambda: encoding.move(start, 1.0), "one whole number"),

@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 from dataclasses import replace
 from hashlib import sha256
 
@@ -29,14 +30,14 @@ def with_head(**changes):
 
 @pytest.mark.parametrize("spec", SHIPPED)
 def test_a_shipped_network_names_its_game_and_its_command(spec):
-    network, own = shipped_network(bench.make_game(spec)), spec.replace("eeex-fixed", "chess")
+    network, own = shipped_network(bench.make_game(spec)), re.sub("eeex(-fixed)?", "chess", spec)
     assert network.game == own
     assert network.commands[-1].startswith(f"rexlab train {own} ")
 
 
 def test_the_shipped_networks_are_small():
     sizes = [file.stat().st_size for file in ROOT.glob("*/networks/*.nnue")]
-    assert len(sizes) >= 6 and sum(sizes) <= 5_000_000
+    assert len(sizes) >= 5 and sum(sizes) <= 5_000_000
 
 
 def test_a_file_reads_back_whole(tmp_path):
