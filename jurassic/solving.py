@@ -15,6 +15,7 @@ _RELEASED_FIELDS = ("colour", "kind", "generals", "hand", "in_hands", "breaker",
 
 
 class JurassicEndings(Endings):
+    game: Jurassic
     job = JOB
     example = "T*VvS*U"
     released = Released(

@@ -87,8 +87,9 @@ class Tree:
         for move, reply in node.ranked():
             _, draws, wins = results = reply.all_results()
             games = sum(results)
-            rates = ((wins + draws / 2) / games, draws / games) if games else (None, None)
-            found.append(OpeningMove(move, reply.value, games, *rates, (move, *reply.best_line())))
+            white, drawn = ((wins + draws / 2) / games, draws / games) if games else (None, None)
+            line = move, *reply.best_line()
+            found.append(OpeningMove(move, reply.value, games, white, drawn, line))
         return found
 
     def save(self, folder: Path) -> None:

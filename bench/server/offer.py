@@ -54,7 +54,8 @@ class Offer:
         self.tree: Tree | None = None
         self.records: list[GameRecord] = []
         if run is not None:
-            self.records = Selection(limit=MAX_LIMIT).read(find_games(run), named and named.spec)[0]
+            spec = named.spec if named else None
+            self.records = Selection(limit=MAX_LIMIT).read(find_games(run), spec).records
         if openings is not None:
             self.tree = read_tree(Path(os.path.expanduser(openings)))
             if named and named.spec != self.tree.game:

@@ -104,8 +104,8 @@ def _row(
         row |= asdict(results[MATCH])
     else:
         doubled = results.get(DOUBLING)
-        measures["doubling_elo"] = doubled and Interval(
-            doubled.elo, doubled.elo_low, doubled.elo_high
+        measures["doubling_elo"] = (
+            Interval(doubled.elo, doubled.elo_low, doubled.elo_high) if doubled else None
         )
     for key, found in measures.items():
         row |= dict(zip((key, f"{key}_low", f"{key}_high"), found or (None,) * 3, strict=True))

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 from eeex.custom import judging, pieces, safety
 from eeex.kernels import attacks, features, layout, moves, pins, play, steps, tactics
@@ -14,7 +15,7 @@ from eeex.mutators.mutator import Mutator
 from eeex.record import fields
 from search.game.compiled import Rules
 
-_REPLACED = {
+_REPLACED: dict[Any, Any] = {
     layout.board: pieces.board,
     layout.back_ranks: pieces.back_ranks,
     layout.centre: pieces.centre,

@@ -46,10 +46,10 @@ def test_mates_have_their_published_lengths(shared):
     assert checked
 
 
-def test_a_smothered_mate_is_a_sacrifice_in_chess_and_in_eeex():
+def test_a_back_rank_mate_is_a_sacrifice_in_chess_and_in_eeex():
     for spec, formal in (("chess", 0), ("eeex", 2)):
         game = make_game(spec)
-        puzzle = Judge(game, 2).puzzle(game.parse("rr5k/6pp/7N/q7/8/1Q6/5PPP/6K1 w - - 0 1"))
+        puzzle = Judge(game, 2).puzzle(game.parse("3r2k1/5ppp/8/q7/8/8/4QPPP/4R1K1 w - - 0 1"))
         assert puzzle.win_in == 3 + formal and puzzle.themes == ("checkmate in 2", "sacrifice")
 
 
@@ -61,7 +61,7 @@ def test_two_ways_to_win_make_no_puzzle():
 
 def test_puzzles_come_from_a_file_of_games(tmp_path, rexlab):
     (games := tmp_path / "games.pgn").write_text(
-        '[FEN "rr5k/6pp/7N/q7/8/1Q6/5PPP/6K1 w - - 0 1"]\n\n1. h3 *\n'
+        '[FEN "3r2k1/5ppp/8/q7/8/8/4QPPP/4R1K1 w - - 0 1"]\n\n1. h3 *\n'
     )
     (puzzle,) = rexlab("puzzles", "chess", "--from", games, "--workers", 1)["puzzles"]
-    assert puzzle["solution"] == ["b3g8", "b8g8", "h6f7"]
+    assert puzzle["solution"] == ["e2e8", "d8e8", "e1e8"]
