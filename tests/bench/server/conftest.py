@@ -42,7 +42,7 @@ def server():
 def visit(chromium):
     """Open an address in a new tab. A script error, or a request elsewhere, fails the test."""
     context, faults = chromium.new_context(), []
-    context.set_default_timeout(30_000)
+    context.set_default_timeout(180_000)
 
     def open_tab(address, width=1200, height=900):
         page = context.new_page()

@@ -19,7 +19,7 @@ def kept(page):
 def ready(page, ply=None):
     """Wait for the person's turn, and return the position."""
     least = 0 if ply is None else ply
-    page.wait_for_function(f"parseInt(document.body.dataset.ready) >= {least}")
+    page.wait_for_function(f"() => parseInt(document.body.dataset.ready) >= {least}")
     tab = kept(page)
     game, record = bench.make_game(tab["game"]), tab["record"]
     return game.parse(record["start"]).play_all(record["moves"][: tab["ply"]])
@@ -53,12 +53,12 @@ def paste(page, game, text):
     ready(page)
     page.click("[data-mode=analyse]")
     page.select_option("#game", game)
-    page.wait_for_function(f"JSON.parse(sessionStorage.rexlab).record.game == '{game}'")
+    page.wait_for_function(f"() => JSON.parse(sessionStorage.rexlab).record.game == '{game}'")
     page.click("#paste")
     page.fill("#text", text)
     page.evaluate("delete document.body.dataset.ready")
     page.click("#pasting [value=open]")
-    page.wait_for_function(f"JSON.parse(sessionStorage.rexlab).record.game == '{game}'")
+    page.wait_for_function(f"() => JSON.parse(sessionStorage.rexlab).record.game == '{game}'")
     return ready(page)
 
 

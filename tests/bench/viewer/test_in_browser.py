@@ -170,7 +170,7 @@ def test_keys_act_on_the_game_whatever_was_clicked_last(stored, show):
     page.keyboard.press(" ")
     assert page.get_attribute("[data-do=play]", "aria-pressed") == "true" and ply(page) >= 8
     page.keyboard.press("ArrowDown")
-    page.wait_for_function("scrollY > 0")
+    page.wait_for_function("() => scrollY > 0")
     assert "#1/" in page.url
 
 
