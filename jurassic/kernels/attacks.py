@@ -62,8 +62,8 @@ def kind_on(state: Record, square: int) -> int:
 
 
 @inline
-def is_chaining(state: Record, kind: int) -> bool:
-    return table_of(state).chaining & 1 << kind != 0
+def is_chaining(state: Record, kind: int) -> int:
+    return table_of(state).chaining >> kind & 1
 
 
 @inline

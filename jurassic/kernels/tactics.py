@@ -16,7 +16,7 @@ from jurassic.kernels.play import struck_by
 from jurassic.record import PLACES
 from search.compiler.jit import Array, Bitboard, Record, helper, inline
 from search.game.codes import FUTILITY, NULL_MOVE, REDUCTIONS, ROYAL_GAIN, STAND_PAT
-from search.kernel.bits import lowest, rest
+from search.kernel.bits import lowest, rest, shr
 from search.kernel.lists import origin, wide_mover
 from search.pieces.lookup import attacked_from, attacks
 
@@ -32,11 +32,8 @@ def vital(state: Record, side: int) -> Bitboard:
 def strikes(state: Record, side: int, kind: int, square: int) -> Bitboard:
     """The squares that a piece attacks. Of a chain, only the first jump counts."""
     found = attacks(table_of(state), side, kind, square, occupied(state))
-    options = landings(square, beside(square), vacant(state)) if is_chaining(state, kind) else 0
-    while options:
-        found |= 1 << ((square + lowest(options)) >> 1)
-        options = rest(options)
-    return found
+    ends = landings(square, -is_chaining(state, kind), vacant(state))
+    return found | beside(square) & (ends << 1 | ends << 8 | shr(ends, 1) | shr(ends, 8))
 
 
 @helper

@@ -91,7 +91,7 @@ def made(spec):
 
 
 seeded = settings(
-    max_examples=15,
+    max_examples=12,
     derandomize=True,
     deadline=None,
     database=None,

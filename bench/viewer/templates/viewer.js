@@ -206,11 +206,11 @@
       ...[...new Set(touched())].map((square) => at(square, tint)),
       ...(frame.hit ?? []).map((square) =>
         at(square, board[square] === EMPTY ? burst + cross : burst, 'class="rv-struck"')),
-      ...labels.map((label, square) => at(square, `<g class="rv-label">${label}</g>`)),
       ply ? turned(data.paths[frame.path].svg, "rv-arrow") : "",
       frame.mistake ? turned(frame.mistake.arrow, "rv-better") : "",
       ...board.map((figure, square) =>
         figure === EMPTY ? "" : at(square, `<title></title>${data.figures[figure].svg}`, `data-square="${square}"`)),
+      ...labels.map((label, square) => at(square, `<g class="rv-label">${label}</g>`, 'pointer-events="none"')),
       '<g class="rv-overlay" pointer-events="none"></g>',
     ].join("");
     for (const piece of part("board").querySelectorAll("[data-square]")) {
