@@ -32,7 +32,9 @@ def vital(state: Record, side: int) -> Bitboard:
 def strikes(state: Record, side: int, kind: int, square: int) -> Bitboard:
     """The squares that a piece attacks. Of a chain, only the first jump counts."""
     found = attacks(table_of(state), side, kind, square, occupied(state))
-    ends = landings(square, -is_chaining(state, kind), vacant(state))
+    if not is_chaining(state, kind):
+        return found
+    ends = landings(square, -1, vacant(state))
     return found | beside(square) & (ends << 1 | ends << 8 | shr(ends, 1) | shr(ends, 8))
 
 

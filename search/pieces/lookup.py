@@ -8,8 +8,8 @@ from search.pieces.table import FROM, MAX_KINDS, TO
 
 
 @inline
-def first_entry(way: int, side: int, kind: int, square: int) -> int:
-    return ((2 * way + side) * MAX_KINDS + kind) * 64 + square
+def first_entry(table: Record, way: int, side: int, kind: int, square: int) -> int:
+    return ((2 * way + (side & table.sided)) * MAX_KINDS + kind) * 64 + square
 
 
 @inline
@@ -34,20 +34,20 @@ def reach(
     table: Record, side: int, kind: int, square: int, occupied: Bitboard, prey: Bitboard
 ) -> Bitboard:
     """The empty squares that a piece can move to, and the `prey` that it can capture."""
-    moves, captures = _look_up(table, first_entry(FROM, side, kind, square), occupied)
+    moves, captures = _look_up(table, first_entry(table, FROM, side, kind, square), occupied)
     return moves & ~occupied | captures & prey
 
 
 @inline
 def attacks(table: Record, side: int, kind: int, square: int, occupied: Bitboard) -> Bitboard:
     """The squares on which a piece could capture."""
-    return _look_up(table, first_entry(FROM, side, kind, square), occupied)[1]
+    return _look_up(table, first_entry(table, FROM, side, kind, square), occupied)[1]
 
 
 @inline
 def attacked_from(table: Record, side: int, kind: int, square: int, occupied: Bitboard) -> Bitboard:
     """The squares from which a side's piece of some kind could capture on a square."""
-    return _look_up(table, first_entry(TO, side, kind, square), occupied)[1]
+    return _look_up(table, first_entry(table, TO, side, kind, square), occupied)[1]
 
 
 @inline
@@ -55,7 +55,7 @@ def exposure(
     table: Record, side: int, kind: int, square: int, occupied: Bitboard, pieces: Bitboard
 ) -> tuple[Bitboard, Bitboard]:
     """Which of some pieces of one kind attack a square, and the squares that could change that."""
-    slot, attacking, decisive = first_entry(TO, side, kind, square) if pieces else 0, 0, 0
+    slot, attacking, decisive = first_entry(table, TO, side, kind, square) if pieces else 0, 0, 0
     while slot:
         entry = table.entries[np.uint64(slot)]
         if entry.span & pieces:

@@ -16,7 +16,7 @@ from search.inputs.errors import InputError
 from search.kernel.bits import bitboard, signed, squares_of
 from search.kernel.geometry import RIGHT_HALF
 from search.kernel.memory import allocate
-from search.pieces.betza import Moves, is_symmetric
+from search.pieces.betza import Leg, Moves, is_symmetric
 from search.pieces.routes import ANY_ONE, Route, routes_from, routes_to
 
 MAX_KINDS = 12
@@ -41,6 +41,7 @@ _COMMON_FIELDS = [
     ("answers", "i8", (_MAX_ANSWERS,)),
     ("values", "i8", (16,)),  # by kind, for ordering moves
     ("board", "i8"),
+    ("sided", "i8"),  # 0 if Black's pieces move as White's do, and so share their entries
     ("mirror_on", "i8", (2,)),  # by side: where its king makes it see the board mirrored
     # A smaller board is pulled apart in the middle, so that its edges lie on those of 8×8 and
     # Black's view is a flip of White's. These are the squares that stay, and how far the rest go.
@@ -72,6 +73,7 @@ def new_table(dtype: np.dtype, pieces: Sequence[Moves], size: Size) -> np.ndarra
     """An array of one record, with all but `values` and the game's own fields filled."""
     table = allocate(1, dtype, "the table of moves")
     _TABLES.append(table)
+    table["sided"] = any(moves != set(map(Leg.turned, moves)) for moves in pieces)
     _fill_entries(table, pieces, size)
     spread = size.spread()
     table["board"], table["spread"] = bitboard(size.squares), spread
@@ -87,7 +89,7 @@ def new_table(dtype: np.dtype, pieces: Sequence[Moves], size: Size) -> np.ndarra
 def _fill_entries(table: np.ndarray, pieces: Sequence[Moves], size: Size) -> None:
     entries: dict[int, tuple[int, ...]] = {}
     answers, places, used, spare = table["answers"][0], dict[int, int](), 0, FIRST_ENTRIES
-    for way, side, kind in np.ndindex(2, 2, len(pieces)):
+    for way, side, kind in np.ndindex(2, 1 + table["sided"].item(), len(pieces)):
         leaving = routes_from(pieces[kind], size, side)
         for square, routes in enumerate(leaving if way == FROM else routes_to(leaving)):
             slot, groups = ((2 * way + side) * MAX_KINDS + kind) * 64 + square, _groups(routes)

@@ -26,6 +26,7 @@ moves = st.one_of(
         st.tuples(st.sampled_from(["", "", "m", "c"]), st.sampled_from(PARTS)), max_size=3
     ).map(lambda parts: "".join(map("".join, parts))),
     st.just(f"QpQNN{EVERY_LEAP}"),
+    st.just("mQmNN" + "".join(f"m{leap}" for leap in EVERY_LEAP)),  # it never gives check
 )
 sizes = st.builds(Size, *[st.sampled_from([8, 8, 7, 6, 5, 4])] * 2)
 met = {"games": 0, "widest": 0}

@@ -142,7 +142,9 @@ def test_a_run_a_tree_and_puzzles_are_opened(tmp_path, rexlab, visit):
     rexlab("tournament", "chess", "greedy", "random", "--games", 2, "--out", tmp_path / "run")
     tree = ("--positions", 1, "--nodes", 2000, "--workers", 1)
     best = rexlab("openings", "chess", *tree, "--out", tmp_path / "tree")["moves"][0]["move"]
-    Path(epd := tmp_path / "mates.epd").write_text("3r2k1/5ppp/8/q7/8/8/4QPPP/4R1K1 w - - bm Qe8+;\n")
+    Path(epd := tmp_path / "mates.epd").write_text(
+        "3r2k1/5ppp/8/q7/8/8/4QPPP/4R1K1 w - - bm Qe8+;\n"
+    )
     files = ("--run", tmp_path / "run", "--openings", tmp_path / "tree", "--puzzles", epd)
     with serving("chess", *files) as server:
         page = visit(server.address)
