@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 import chess
 
 from eeex import shapes, teaching
+from eeex.game import ChessFamily
 from eeex.geometry import CELLS, cell_of, square_of
 from eeex.notation import fen, line
 from eeex.notation.line import FIRE
@@ -26,6 +27,7 @@ _LINE = tuple(
 
 
 class _FamilyPresenter(Presenter):
+    game: ChessFamily
     king: str
     pawn: str
     castling: Deed
@@ -35,7 +37,17 @@ class _FamilyPresenter(Presenter):
     def goal(self) -> str:
         changes = (teaching.MUTATORS.get(name, "") for name in self.game.spec.split("+")[1:])
         replaced = {"losing", "extinction"} & {*self.game.spec.split("+")}
-        return " ".join(filter(None, ["" if replaced else self.usual_goal, *changes]))
+        claims = self.game.family == "eeex" and self.game._rules.stalemated == "draws"
+        usual = [] if replaced else [self.usual_goal, teaching.CLAIM * claims]
+        return " ".join(filter(None, [*usual, *changes]))
+
+    def _special_moves(self) -> dict[str, str]:
+        """What to add to the pawn's and the king's lessons."""
+        rules = self.game._rules
+        return {
+            self.pawn: teaching.DOUBLE_STEP * (2 in rules.double_step_ranks),
+            self.king: teaching.CASTLING * rules.castling,
+        }
 
     def scene(self, state: State) -> Scene:
         white, black = state.packed["counter"][0].tolist()
@@ -78,7 +90,8 @@ class ChessPresenter(_FamilyPresenter):
 
     def _lessons(self, pieces: Iterable[tuple[str, str, str]]) -> dict[Piece, str]:
         """From each kind's letter, its name and its moves in Betza's notation."""
-        fixed = {"P": teaching.PAWN, "K": teaching.KING}
+        special = self._special_moves()
+        fixed = {"P": teaching.PAWN + special["P"], "K": teaching.KING + special["K"]}
         return {
             Piece(0, letter, name): fixed.get(letter) or describe(read_betza(moves))
             for letter, name, moves in pieces
@@ -99,9 +112,12 @@ class EeexPresenter(_FamilyPresenter):
     rows = (Row("The line", _LINE), Row("The deck, from the top card", _LINE[::-1], cards=True))
 
     def lessons(self) -> dict[Piece, str]:
-        leap = teaching.LEAP * (self.game.family == "eeex")
+        more = self._special_moves() | dict.fromkeys(
+            "GP", teaching.LEAP * (self.game.family == "eeex")
+        )
+        more |= dict.fromkeys("AW", teaching.ROYAL * self.game._rules.royal)
         return {
-            Piece(0, letter, line.NAMES[line.KINDS[letter]]): words + leap * (letter in "GP")
+            Piece(0, letter, line.NAMES[line.KINDS[letter]]): words + more.get(letter, "")
             for letter, words in teaching.EEEX_PIECES.items()
         }
 

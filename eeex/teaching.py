@@ -3,28 +3,34 @@
 CHESS_GOAL = "Checkmate the opposing king: attack it so that no move can save it."
 EEEX_GOAL = (
     "Take the opposing Rex. There is no check, so nothing stops you from leaving your own to be "
-    "taken. A side with no safe move whose Rex is not attacked must move anyway, and taking its "
-    "Rex then only ties."
+    "taken."
+)
+CLAIM = (
+    "A side with no safe move whose Rex is not attacked must move anyway, and taking its Rex then "
+    "only ties."
 )
 PAWN = (
-    "Moves one square forward, or two from its first square, and captures one square diagonally "
-    "forward. On the last rank it becomes another piece."
+    "Moves one square forward, and captures one square diagonally forward. On the last rank it "
+    "becomes another piece."
 )
-KING = "Moves one square in any direction. It may castle with a piece that has not moved."
+DOUBLE_STEP = " From its second rank it may step twice, and another may then take it in passing."
+KING = "Moves one square in any direction."
+CASTLING = " It may castle with a piece in the corner, if neither has moved."
+ROYAL = " Taking it wins the game."
 _KEYBOARD = "Leaps like a knight."
 LEAP = " It also has a leap over two Fires: from the h-file two ranks up to the a-file, and back."
 EEEX_PIECES = {
-    "S": PAWN + " Its double step leaves an Orange.",
+    "S": PAWN,
     "G": _KEYBOARD,
     "P": _KEYBOARD,
     "B": "Moves any distance diagonally, like a bishop.",
     "C": "Moves any distance along a rank or file, like a rook.",
     "M": "A Computer that has not moved, so that the Rex can still castle with it.",
     "L": "Moves any distance in a straight line, like a queen.",
-    "R": "Moves one square in any direction, like a king. It castles by Seeing Red.",
-    "A": "The Computer just after castling. Taking it now wins the game.",
+    "R": KING,
+    "A": "A Computer for the turn after it has castled.",
     "O": "Left for one turn by a double step. A ShoppingCart that takes it takes that Cart too.",
-    "W": "Left for one turn where the Rex castled from. Taking it wins the game.",
+    "W": "Left for one turn where the Rex castled from.",
 }
 MUTATORS = {
     "kamikaze": "A piece that captures leaves the board too.",

@@ -25,6 +25,10 @@ GOAL = (
     "Kill the opposing general, or all of the other opposing pieces. First the sides take turns to "
     "place their pieces on their first rank, and then each names one of them its general."
 )
+BREAKING = (
+    " If only one army begins with a piece that has or breaks armour, the other army's general "
+    "breaks armour."
+)
 CHAINS = (
     "It jumps over a neighbour on its rank or file to the empty square behind, and may jump on "
     "from there. It attacks every opposing piece that it jumps."
@@ -45,7 +49,8 @@ class JurassicPresenter(Presenter):
     )
 
     def goal(self) -> str:
-        return GOAL
+        variant = self.game.variant
+        return GOAL + BREAKING * any(variant[letter].armour for letter in variant.held[:-1])
 
     def lessons(self) -> dict[Piece, str]:
         variant, found = self.game.variant, {}

@@ -14,7 +14,7 @@ from bench.formats.pgn_export import pgn
 from bench.formats.text import require_output
 from bench.games import make_game
 from bench.jobs.files import atomic_file
-from bench.jobs.folder import RunFolder, default_folder
+from bench.jobs.folder import RunFolder, default_folder, read_run
 from bench.jobs.pool import LocalPool, Pool, in_order
 from bench.jobs.user_files import UserFiles
 from bench.jobs.worker import Work
@@ -74,6 +74,8 @@ def openings(
     settings = {"game": rules.spec, "start": tree.start, "moves": line, "nodes": nodes}
     settings |= {"games": positions, "files": files.digests}
     home = default_folder(f"{rules.name}-openings", settings) if out is None else out
+    if held := read_run(Path(home).expanduser()):
+        settings["games"] = max(positions, held["settings"]["games"])
     folder = RunFolder(home, "openings", settings)
     with ExitStack() as stack:
         pool = pool or stack.enter_context(LocalPool())

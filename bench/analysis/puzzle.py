@@ -35,7 +35,7 @@ class Judge:
         self._shortest, self.plies = 3 + self._formal, 2 * moves - 1 + self._formal
 
     def puzzle(self, state: State) -> Puzzle | None:
-        if state.outcome:
+        if state.outcome or self._subject.is_setting_up(state):
             return None
         wins = forced_lengths(state, self.plies)
         if len(wins) != 1 or (length := min(wins.values())) < self._shortest:
@@ -84,6 +84,10 @@ class Judge:
             yield from (names.get(key, key) for key in subject.events_of(step))
         played = steps[: len(steps) - formal]
         for own, reply in zip(played[::2], played[1::2], strict=False):
-            taker = reply.next_board.get(own.target)
-            if own.target in own.next_board and (not taker or taker.side == reply.before.side):
+            before, after = (step.next_board.get(own.target) for step in (own, reply))
+            if (
+                before
+                and before.side == own.before.side
+                and (not after or after.side != before.side)
+            ):
                 yield "sacrifice"

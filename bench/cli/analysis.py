@@ -125,4 +125,5 @@ def openings(
         for move in found.moves
     )
     print_table(("line", "score", "games", "White's score", "draws"), rows)
-    print(f"\n{found.folder} holds {found.positions:,} positions. A larger --positions adds more.")
+    print(f"\n{found.folder} holds {found.positions:,} positions.")
+    print(f"To deepen it, give --out {found.folder} and a larger --positions.")

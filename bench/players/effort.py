@@ -1,5 +1,6 @@
 """A bot at more and less than its usual thinking time."""
 
+import math
 from collections.abc import Mapping
 
 from search.alphabeta.bot import DEFAULT_NODES
@@ -36,7 +37,7 @@ class Effort:
 
     def _scales(self, key: str) -> bool:
         try:
-            return key.lower() in SCALABLE and float(self._settings[key]) > 0
+            return key.lower() in SCALABLE and 0 < float(self._settings[key]) < math.inf
         except ValueError:  # a user's own class may take any text
             return False
 

@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import closing
 from dataclasses import asdict, dataclass, field, replace
+from itertools import takewhile
 from pathlib import Path
 from threading import Event
 from time import perf_counter
@@ -15,7 +16,7 @@ from typing import Annotated, Any
 from msgspec import Meta
 
 from bench.analysis.puzzle import Judge
-from bench.analysis.puzzles import FindPuzzles
+from bench.analysis.puzzles import MAX_MOVES, FindPuzzles
 from bench.formats.notation import NotationReader, split_line
 from bench.formats.pgn import read_pgn
 from bench.formats.pgn_export import pgn
@@ -24,7 +25,7 @@ from bench.server.offer import MOST_SECONDS, Offer
 from bench.tournament.records import GameRecord
 from bench.viewer.pgn import UNFINISHED, to_record
 from bench.viewer.replay import Replays
-from search.bots.base import Bot, require_turn
+from search.bots.base import Bot, require_turn, win_in
 from search.bots.engine import Engine
 from search.display import ink
 from search.display.presenter import presenter_of
@@ -123,7 +124,9 @@ class Answers:
         if tuple(ask.moves[: len(tree.moves)]) != tree.moves:
             return []
         after = tree.after(tuple(ask.moves[len(tree.moves) :]))
-        return [asdict(move) | _shown(state, move.pv) for move in after]
+        return [
+            asdict(move) | _shown(state, move.pv) | {"win_in": win_in(move.score)} for move in after
+        ]
 
     def search(self) -> Any:
         state, self._bot = self._state(), self._offer.bot(self._ask.bot)
@@ -141,6 +144,7 @@ class Answers:
     def deal(self) -> Any:
         """The start, or the next question of a draft that has had these replies."""
         ask, talk = self._ask, _Talk(self._ask.replies)
+        self._offer.bot(ask.bot).check(self._offer.game(ask.game))
         try:
             state = presenter_of(self._offer.game(ask.game)).deal(talk, ask.side, ask.number)
         except _Unanswered as question:
@@ -175,6 +179,7 @@ class Answers:
                 raise InputError(f"paste at most {MOST_PASTED_GAMES} games of {MOST_PLIES:,} plies")
             rules = self._offer.game(found.spec) if "variant" in found.tags else game
             records.append(to_record(reader, found, index, rules.spec))
+            self._offer.game(records[-1].game)  # a null move makes it another game
         if not records:
             raise InputError("the text holds no position and no game")
         return records
@@ -184,7 +189,8 @@ class Answers:
         offer, game = self._offer, self._offer.game(self._ask.game)
         if offer.puzzles and game == offer.first:
             position = offer.puzzles[self._ask.number % len(offer.puzzles)]
-            found = (Judge(game, moves).puzzle(game.parse(position)) for moves in (2, 3, 4))
+            lengths = takewhile(lambda _: not self._stopped.is_set(), range(2, MAX_MOVES + 1))
+            found = (Judge(game, moves).puzzle(game.parse(position)) for moves in lengths)
             if puzzle := next(filter(None, found), None):
                 return puzzle
             raise InputError(f"{position} is no puzzle of {game.title}")

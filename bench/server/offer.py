@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from bench.analysis.tree import Tree, read_tree
-from bench.bots import make_bot
+from bench.bots import BOTS, make_bot
 from bench.formats.notation import NotationReader
 from bench.formats.stored import find_games
 from bench.formats.text import read_lines, require_file
@@ -17,7 +17,7 @@ from bench.tournament.records import GameRecord
 from bench.viewer.selection import MAX_LIMIT, Selection
 from search.bots.base import Bot
 from search.game.base import Game
-from search.inputs.errors import InputError, quoted
+from search.inputs.errors import InputError, quoted, unknown
 from search.inputs.settings import split_settings
 
 MOST_SECONDS = 10  # of one search
@@ -85,7 +85,11 @@ class Offer:
             return make_bot(spec)
         kind, _, text = spec.lower().partition(":")
         settings = split_settings(text)
-        if kind not in _HARMLESS or not settings.keys() <= _HARMLESS[kind]:
+        if kind not in BOTS:
+            raise unknown("bot", kind, BOTS)
+        if settings.get("eval") in ("net", "tuned", "rules"):
+            del settings["eval"]
+        if kind not in _HARMLESS or not settings.keys() <= {"name", *_HARMLESS[kind]}:
             raise InputError(f"to play {quoted(spec)}, give it to `rexlab serve` as --bot")
         bot = make_bot(Effort(spec).spec())
         if "time" in _HARMLESS[kind]:

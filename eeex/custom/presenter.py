@@ -26,6 +26,10 @@ class CustomPresenter(ChessPresenter):
         pieces = zip(self.game.variant.letters, self.game.variant.pieces, strict=True)
         return self._lessons((letter, *piece) for letter, piece in pieces)
 
+    def _special_moves(self) -> dict[str, str]:
+        usual, castles = super()._special_moves(), self.game.start_position(0).split()[2] != "-"
+        return {"P": usual["P"] * self.game.variant.double_step, "K": usual["K"] * castles}
+
     def label(self, state: State, move: str) -> str:
         variant = self.game.variant
         if variant.options().keys() != {"start"} or "+" in self.game.spec:

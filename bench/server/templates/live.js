@@ -13,7 +13,8 @@
   const kept = JSON.parse(sessionStorage.getItem("rexlab"));
   const tab = offer.games.some(([spec]) => spec === kept?.game) ? kept : {
     game: offer.games[0][0], mode: offer.mode, bot: "alphabeta:nodes=300", side: 0, ply: 0,
-    flipped: false, record: null, original: null, pasted: [], draft: null, puzzle: null, solved: 0,
+    flipped: false, record: null, original: null, pasted: [], draft: null, puzzle: null, puzzles: 0,
+    playing: {}, // for each game, the last one played against a bot
   };
   let pending = new AbortController(), showing = false, taught = null;
 
@@ -42,17 +43,20 @@
     try {
       await action();
     } catch (error) {
-      if (error.name !== "AbortError") $("error").textContent = error.message;
+      if (error.name === "AbortError") return;
+      $("error").textContent = error.message;
+      $("game").value = tab.game;
+      $("draft").close();
     }
   }
 
   const keep = () => sessionStorage.setItem("rexlab", JSON.stringify(tab));
   const line = () => ({ start: tab.record.start, moves: tab.record.moves.slice(0, tab.ply) });
 
-  function begin(start, moves = []) {
+  function begin(game, start, moves = []) {
     const names = tab.mode === "play" ? ["You", tab.bot] : [...SIDES];
     const [white, black] = tab.mode === "play" && tab.side ? names.reverse() : names;
-    const record = { index: 0, pair: 0, game: tab.game, white, black, start, moves, result: "*", reason: "" };
+    const record = { index: 0, pair: 0, game, white, black, start, moves, result: "*", reason: "" };
     return load(record, moves.length);
   }
 
@@ -64,6 +68,7 @@
   // Showing the game, and then what can be done at its present ply
 
   async function show() {
+    if (tab.mode === "play") tab.playing[tab.game] = { record: tab.record, side: tab.side, bot: tab.bot };
     keep();
     document.body.dataset.ready = "";
     input.offer([], 0);
@@ -93,7 +98,7 @@
     $("status").textContent = over ? solved + viewer.verdict() : prompt(side, ways, waits && last);
     $("hint").disabled = $("reveal").disabled = over || waits;
     $("resign").disabled = over;
-    listBook(book);
+    listBook(book, side);
     if (!over && waits && last) return tab.mode === "play" ? botMoves() : defend();
     input.offer(over || waits ? [] : ways, side);
     document.body.dataset.ready = tab.ply;
@@ -140,7 +145,8 @@
       tab.ply += 1;
       return show();
     }
-    if (tab.mode === "analyse" && tab.ply < tab.record.moves.length) tab.original ??= [tab.record, tab.ply];
+    const whole = tab.ply < tab.record.moves.length || tab.record.result !== "*";
+    if (tab.mode === "analyse" && whole) tab.original ??= [tab.record, tab.ply];
     return cutTo(tab.ply, [move]);
   }
 
@@ -151,19 +157,30 @@
     return cutTo(tab.ply, [best], score);
   }
 
-  function newGame() {
-    Object.assign(tab, { mode: "play", flipped: !!tab.side, draft: { number: seed(), replies: [] } });
+  function newGame(game, bot = tab.bot, side = +$("side").value) {
+    tab.draft = { game, bot, side, number: seed(), replies: [] };
     return draft();
   }
 
+  function goOnPlaying(game) {
+    if (tab.playing[game]?.record.result !== "*") return newGame(game);
+    const { record, side, bot } = tab.playing[game];
+    Object.assign(tab, { mode: "play", side, bot, flipped: !!side });
+    return load(record, record.moves.length);
+  }
+
   async function draft() {
+    const asked = tab.draft;
+    tab.draft = $("draft").open ? asked : null; // one that is refused must not come back on a reload
+    const { said, question, answers, start } = await ask("deal", asked);
+    tab.draft = asked;
     keep();
-    const { said, question, answers, start } = await ask("deal", { ...tab.draft, side: tab.side });
     const choose = (text, action) => Object.assign(viewer.element("button", text), { onclick: () => act(action) });
     const finish = () => {
-      tab.draft = null;
+      const { game, bot, side } = tab.draft;
+      Object.assign(tab, { mode: "play", bot, side, flipped: !!side, draft: null });
       $("draft").close();
-      return begin(start);
+      return begin(game, start);
     };
     if (!said.length && start) return finish();
     $("said").replaceChildren(...said.map((text) => viewer.element("div", text)));
@@ -180,26 +197,27 @@
 
   // Analysing
 
+  const forWhite = ({ score, win_in }, side) => viewer.scoreText({ score: side ? -score : score, win: win_in ?? undefined });
+
   async function analyse() {
     for (const nodes of ANALYSIS_NODES) {
       const { lines, side, depth } = await ask("search", { ...line(), bot: `alphabeta:nodes=${nodes}`, lines: 3 });
-      const forWhite = ({ score, win_in }) => viewer.scoreText({ score: side ? -score : score, win: win_in ?? undefined });
-      $("status").textContent = `${SIDES[side]} to move. ${forWhite(lines[0])} for White, at depth ${depth}.`;
+      $("status").textContent = `${SIDES[side]} to move. ${forWhite(lines[0], side)} for White, at depth ${depth}.`;
       $("lines").replaceChildren(...lines.map((found) => {
         const button = viewer.element("button");
-        button.append(viewer.element("b", forWhite(found)), found.labels.join(" "));
+        button.append(viewer.element("b", forWhite(found, side)), found.labels.join(" "));
         return Object.assign(button, { onclick: () => act(() => played(found.move)) });
       }));
       input.point(lines.map(({ arrow }, rank) => `<g opacity="${rank ? 0.4 : 1}">${arrow}</g>`).join(""));
     }
   }
 
-  function listBook(book) {
+  function listBook(book, side) {
     const percent = (rate) => (rate === null ? "" : `${Math.round(100 * rate)}%`);
     $("book").hidden = !book.length;
     $("book").tBodies[0].replaceChildren(...book.map((move) => {
       const row = viewer.element("tr");
-      const cells = [move.labels[0], viewer.scoreText(move), move.games, percent(move.white_score), percent(move.draw_rate)];
+      const cells = [move.labels[0], forWhite(move, side), move.games, percent(move.white_score), percent(move.draw_rate)];
       row.append(...cells.map((text) => viewer.element("td", text)));
       return Object.assign(row, { onclick: () => act(() => played(move.move)) });
     }));
@@ -212,19 +230,20 @@
     $("library").hidden = names.length < 2;
   }
 
-  async function fromTheStart() {
-    const { start, moves } = await ask("start", { number: seed() });
-    return begin(start, moves);
+  async function fromTheStart(game = tab.game) {
+    const { start, moves } = await ask("start", { game, number: seed() });
+    tab.mode = "analyse";
+    return begin(game, start, moves);
   }
 
   // Puzzles
 
-  async function nextPuzzle() {
+  async function nextPuzzle(game = tab.game) {
     $("status").textContent = "Looking for a puzzle…";
-    const puzzle = await ask("puzzle", { number: tab.solved });
-    const { side } = await ask("position", { start: puzzle.position });
-    Object.assign(tab, { mode: "puzzle", puzzle, side, flipped: !!side, solved: tab.solved + 1 });
-    return begin(puzzle.position);
+    const puzzle = await ask("puzzle", { game, number: tab.puzzles++ });
+    const { side } = await ask("position", { game, start: puzzle.position });
+    Object.assign(tab, { mode: "puzzle", puzzle, side, flipped: !!side });
+    return begin(game, puzzle.position);
   }
 
   async function defend() {
@@ -236,7 +255,7 @@
 
   // Controls
 
-  const FRESH = { play: newGame, analyse: fromTheStart, puzzle: nextPuzzle };
+  const FRESH = { play: goOnPlaying, analyse: fromTheStart, puzzle: nextPuzzle };
   const BUTTONS = {
     "hint": async () => {
       const { lines: [best] } = await ask("search", { ...line(), bot: "alphabeta:nodes=300000" });
@@ -257,7 +276,7 @@
     "from-here": async () => {
       const { start, moves } = line();
       Object.assign(tab, { mode: "play", side: (await ask("position", line())).side });
-      return begin(start, moves);
+      return begin(tab.game, start, moves);
     },
     "reveal": () => played(tab.puzzle.solution[tab.ply]),
     "next": nextPuzzle,
@@ -271,28 +290,27 @@
     Object.assign(document.createElement("a"), { href, download: "game.pgn" }).click();
   };
   const onSubmit = (id, action) => ($(id).onsubmit = (event) => void (event.submitter.value && act(action)));
-  onSubmit("new-game", () => {
-    Object.assign(tab, { bot: $("own-bot").value.trim() || $("level").value, side: +$("side").value });
-    return newGame();
-  });
+  onSubmit("new-game", () => newGame(tab.game, $("own-bot").value.trim() || $("level").value));
   onSubmit("pasting", async () => {
     const records = await ask("read", { text: $("text").value });
     tab.pasted = records.length > 1 ? records : [];
     listGames();
     return load(records[0], records[0].moves.length);
   });
-  $("draft").oncancel = (event) => event.preventDefault();
+  $("draft").onclose = () => {
+    if (!tab.draft) return;
+    tab.draft = null;
+    act(tab.record ? show : fromTheStart);
+  };
   $("library").onchange = ({ target: { selectedIndex: place } }) => place && act(async () =>
     load(tab.pasted[place - 1 - offer.stored.length] ?? (await ask("stored", { number: place - 1 })), 0));
-  $("game").onchange = () => act(() => {
-    tab.game = $("game").value;
-    return FRESH[tab.mode]();
-  });
+  $("game").onchange = () => act(() => FRESH[tab.mode]($("game").value));
   for (const button of document.querySelectorAll("[data-mode]")) {
     button.onclick = () => {
       const { mode } = button.dataset;
-      if (mode === "play") return $("new-game").showModal();
-      act(mode === "puzzle" ? nextPuzzle : () => {
+      if (mode === "play" && (tab.mode === mode || !tab.playing[tab.game])) return $("new-game").showModal();
+      act(() => {
+        if (mode !== "analyse" || !tab.record) return FRESH[mode](tab.game);
         tab.mode = mode;
         return show();
       });
@@ -310,5 +328,5 @@
   $("level").value = offer.bots.some(([spec]) => spec === tab.bot) ? tab.bot : offer.bots[0][0];
   viewer.root.querySelector(".rv-side").prepend($("panel"));
   listGames();
-  act(tab.draft ? draft : tab.record ? show : FRESH[tab.mode]);
+  act(tab.draft ? draft : tab.record ? show : () => FRESH[tab.mode](tab.game));
 })();

@@ -356,6 +356,10 @@
     if (clicked) root.focus({ preventScroll: true });
   });
   part("games").onchange = (event) => jumpTo(0, event.target.selectedIndex);
+  // A list that kept the focus would take the keys.
+  (ownsPage ? document : root).addEventListener("change", ({ target }) => {
+    if (target.matches("select") && !target.closest("dialog")) root.focus({ preventScroll: true });
+  });
   part("graph").onclick = (event) => {
     const x = event.clientX - part("graph").getBoundingClientRect().left - GRAPH.left;
     jumpTo(Math.round((x / graphSpan()) * lastPly()));

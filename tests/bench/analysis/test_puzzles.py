@@ -6,6 +6,7 @@ import pytest
 from bench import make_game
 from bench.analysis.puzzle import Judge
 from search.solver.proof import forced_lengths
+from search.study.subject import steps_of
 
 
 def wins(state, solver, plies):
@@ -51,6 +52,12 @@ def test_a_back_rank_mate_is_a_sacrifice_in_chess_and_in_eeex():
         game = make_game(spec)
         puzzle = Judge(game, 2).puzzle(game.parse("3r2k1/5ppp/8/q7/8/8/4QPPP/4R1K1 w - - 0 1"))
         assert puzzle.win_in == 3 + formal and puzzle.themes == ("checkmate in 2", "sacrifice")
+
+
+def test_a_wound_is_no_sacrifice():
+    game = make_game("jurassic")
+    steps = steps_of(game.parse("t*6p/V7/8/8/8/8/8/7V* w - 0 9"), ["a7a8", "h8g7", "a7a8"])
+    assert list(Judge(game, 2)._themes(list(steps))) == ["general killed in 2", "wound"]
 
 
 def test_two_ways_to_win_make_no_puzzle():

@@ -114,6 +114,29 @@ def test_hints_take_backs_reloads_and_a_second_tab(server, visit):
     )
 
 
+def test_a_game_is_not_lost_by_looking_elsewhere(server, visit):
+    page = visit(server.address)
+    state = ready(page, make(page, ready(page), "13-31"))
+    page.select_option("#game", "jurassic")
+    page.click("#draft form button")
+    page.click("[data-mode=analyse]")
+    page.click("#restart")
+    page.wait_for_selector("[data-ready='0']")
+    page.click("#paste")
+    page.fill("#text", "1. e4 -- 2. d4 *")
+    page.click("#pasting [value=open]")
+    page.wait_for_selector("#error:has-text('does not offer')")
+    page.reload()
+    page.click("[data-mode=play]")
+    assert ready(page, 2) == state
+    page.click("#again")
+    page.fill("#own-bot", "alphabet")
+    page.click("#new-game [value=start]")
+    page.wait_for_selector("#error:has-text('Did you mean')")
+    page.reload()
+    assert ready(page, 2) == state
+
+
 def test_a_promotion_is_chosen_and_a_chain_may_stop_or_go_on(server, visit):
     page = visit(server.address)
     state = paste(page, "chess", "7k/P7/8/8/8/8/7p/K7 w - - 0 1")

@@ -68,12 +68,13 @@ def test_a_request_cannot_name_a_file_or_a_program(server, tmp_path):
         ("position", START | {"moves": ["e2e5"]}, 400),
         ("position", START | {"moves": ["g1f3"] * 3001}, 400),
         ("search", START | {"bot": "alphabeta", "lines": 6}, 400),
+        ("search", START | {"bot": "alphabeta:nodes=inf"}, 400),
         ("replay", START, 400),
         ("stored", {"number": 3}, 400),
         ("read", START | {"text": " "}, 400),
         ("read", START | {"text": "x" * 1_000_001}, 413),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_a_bad_request_gets_its_cause(server, question, body, status):
     found, text = ask(server, question, body)
