@@ -20,7 +20,8 @@ GAMES: dict[str, Definition | str] = {
     game.name: game for game in (CHESS, EEEX, EEEX_FIXED, JURASSIC)
 }
 CONTROL = CHESS.name
-_GAME_FILE = re.compile(r"\s*([^=]*?\.toml)\s*([:+].*)?", re.IGNORECASE | re.DOTALL)
+BASES = (CHESS.name, JURASSIC.name)  # of game files
+_GAME_FILE = re.compile(r"\s*([^:]*?\.toml)\s*([:+].*)?", re.IGNORECASE | re.DOTALL)
 
 
 def make_game(spec: str) -> Game:
@@ -34,7 +35,7 @@ def make_game(spec: str) -> Game:
     from search.pieces.options import by_full_key
 
     path, (_, options, mutators) = named[1], _parts(named[2] or "")
-    base, values = read_game_file(path)
+    base, values = read_game_file(path, BASES)
     try:
         values |= by_full_key(options.items())
         return _make(_definition(base).game(values, mutators).spec)

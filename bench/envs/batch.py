@@ -77,6 +77,7 @@ class BatchEnv:
         self._max_plies = whole("max_plies", max_plies, 1, 100_000)
         self._encoding = encoding = make_encoding(spec)
         self._safe, game = bool(safe), encoding.game
+        game.open_start()
         room = KEYS_WHERE_RESETS_ARE_FINAL if game.clock_resets_are_final else max_plies + 1
         needed = size * (64 * len(encoding.planes) + encoding.actions + 8 * room)
         if needed > psutil.virtual_memory().total:
@@ -198,6 +199,8 @@ class BatchEnv:
 
     def __setstate__(self, attributes: dict[str, Any]) -> None:
         vars(self).update(attributes)
+        for records in (self._starts, self._positions.records):
+            self.game.adopt(records)
         self._publish()  # copying has parted the views from their arrays
 
     def __repr__(self) -> str:

@@ -1,7 +1,7 @@
 """A game file: TOML that names a base game and what differs from it. It is data, and never runs."""
 
 import tomllib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -9,12 +9,11 @@ from bench.formats.text import read_lines, require_file
 from search.inputs.errors import InputError, quoted, unknown
 from search.pieces.options import MAX_NAME_LENGTH, by_full_key, escaped
 
-BASES = ("chess", "jurassic")
 MAX_CHARACTERS = 100_000
 _DEEPEST = 3  # pieces.X.moves
 
 
-def read_game_file(name: str) -> tuple[str, dict[str, str]]:
+def read_game_file(name: str, bases: Sequence[str]) -> tuple[str, dict[str, str]]:
     """The base, and the file's keys as options. The base judges their names and values."""
     path, lines, size = require_file(name), list[str](), 0
     for _, line in read_lines(path):
@@ -24,9 +23,9 @@ def read_game_file(name: str) -> tuple[str, dict[str, str]]:
     try:
         options = by_full_key(_flat(tomllib.loads("\n".join(lines)), ()))
         if "base" not in options:
-            raise InputError(f'base is missing: begin with base = "{BASES[0]}" or "{BASES[1]}"')
-        if options["base"].lower() not in BASES:
-            raise unknown("base", options["base"], BASES)
+            raise InputError(f'base is missing: begin with base = "{bases[0]}" or "{bases[1]}"')
+        if options["base"].lower() not in bases:
+            raise unknown("base", options["base"], bases)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
     except (ValueError, RecursionError) as error:

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from bench.games import CONTROL
+from bench.games import BASES, CONTROL
 
 
 class Variant(NamedTuple):
@@ -51,7 +51,16 @@ def spec_of(tag: str) -> str:
 
 def pgn_name(spec: str) -> str | None:
     """The Variant tag by which Lichess and python-chess know a game, if they do."""
-    return _PGN_NAMES.get(re.sub(r"(?<=start=960)/\d+$", "", spec))
+    return _PGN_NAMES.get(re.sub(r"(?<=start=960)/\d+$", "", without_names(spec)))
+
+
+def without_names(spec: str) -> str:
+    """A game file's spec with only what changes its rules."""
+    head, *mutators = spec.split("+")
+    base, _, options = head.partition(":")
+    kept = (option for option in options.split(",") if not re.match(r"(.\.)?name=", option))
+    head = f"{base}:{','.join(kept)}".rstrip(":") if base in BASES else head
+    return "+".join([head, *mutators])
 
 
 def without_shuffle(spec: str) -> str | None:

@@ -38,7 +38,8 @@ class AsIf(AlphaBeta):
     def check(self, game: Game) -> None:
         believed = self._believed(game)
         start = game.start_position(0)
-        if believed.dtype != game.dtype or not _reads(believed, start):
+        alike = believed.dtype == game.dtype or believed.family == game.family
+        if not alike or not _reads(believed, start):
             raise InputError(f"asif cannot plan {game.spec} as {believed.spec}: notations differ")
         self._planner.check(believed)
 

@@ -11,7 +11,7 @@ from contextlib import contextmanager, suppress
 from time import monotonic
 from typing import TYPE_CHECKING
 
-from bench.formats.variants import VARIANTS, without_shuffle
+from bench.formats.variants import VARIANTS, without_names, without_shuffle
 from bench.games import CONTROL
 from bench.peers import find_program
 from bench.players.engine import Engine
@@ -169,7 +169,8 @@ class UciBot(OutsideBot):
 
     def _setup(self, game: Game, offered: dict[str, Option]) -> list[str]:
         commands: list[str] = []
-        spec, unshuffled = game.spec, without_shuffle(game.spec)
+        spec = without_names(game.spec)
+        unshuffled = without_shuffle(spec)
         if unshuffled and SHUFFLED in offered:
             spec, commands = unshuffled, [offered[SHUFFLED].command("true")]
         if VARIANT not in map(str.lower, self.options):

@@ -30,6 +30,7 @@ _RANDOM_PLIES = {"opening": 0, "middle": 16, "end": 40}
 
 LEAVES_A_SECOND = 10_000_000  # a tree has at least this many leaves for each second of a sample
 MAX_DEPTH = 20
+_USUAL_PLANES = 8  # of both bases
 
 
 def states_of(game: Game) -> dict[str, State]:
@@ -38,7 +39,9 @@ def states_of(game: Game) -> dict[str, State]:
 
 
 def _state(game: Game, phase: str) -> State:
-    for positions in (CHESS, _EVERY_KIND, _BATTLE):
+    # The fixed positions lack the kinds that a game file adds.
+    added = game.evaluation.offsets is not None and len(game.evaluation.planes) > _USUAL_PLANES
+    for positions in () if added else (CHESS, _EVERY_KIND, _BATTLE):
         with suppress(InputError):
             if phase in positions and (state := game.parse(positions[phase])).safe_moves:
                 return state

@@ -155,7 +155,8 @@ def _shape(p: Profile) -> Measures:
     yield "capture_rate", sample.ratio(p.counts("capturing moves"), plies, SHARE)
     yield "repeat_rate", sample.ratio(p.counts("repeats"), plies, SHARE)
     yield "move_distance", sample.ratio(p.counts("distance"), plies, SQUARES)
-    yield "coverage", sample.ratio(p.counts("squares"), np.full(len(plies), 64), SHARE)
+    board = np.full(len(plies), len(p.lab.game.size.squares))
+    yield "coverage", sample.ratio(p.counts("squares"), board, SHARE)
 
 
 def _pieces(p: Profile) -> Measures:

@@ -100,7 +100,8 @@ def _count_moves(
             counts["capturing moves"] += victims > 0
             files, ranks = step.origin % 8 - step.target % 8, step.origin // 8 - step.target // 8
             counts["distance"] += max(abs(files), abs(ranks))
-            arrivals[kind, step.target ^ 56 * side] += 1
+            rank, file = divmod(step.target, 8)
+            arrivals[kind, 8 * (subject.game.size.ranks - 1 - rank if side else rank) + file] += 1
         _follow(born_as, gone, came, step)
         visited.update(came)
         before = after

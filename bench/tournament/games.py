@@ -90,7 +90,7 @@ class PlayGames(Work[list[Fixture], list[Finished]]):
             added = _random_moves(start.play_all(opening.moves), self.random_plies, seed)
             return start, opening.start, (*opening.moves, *added)
         if self.openings_per_deal > 1:
-            start = self._game.start(
+            start = self._game.open_start(
                 derive_seed(self.seed, "deal", round // self.openings_per_deal)
             )
             plies = self._game.opening_plies if self.opening_plies is None else self.opening_plies

@@ -22,8 +22,13 @@ class Tuning:
     """A game whose shipped weights are refined. Without one, tuning starts from the rules."""
 
     def __post_init__(self) -> None:
-        terms = make_game(self.game).evaluation.terms
-        if self.start is not None and make_game(self.start).evaluation.terms is not terms:
+        game = make_game(self.game)
+        terms, from_base = game.evaluation.terms, self.start == game.family
+        if (
+            self.start is not None
+            and not from_base
+            and make_game(self.start).evaluation.terms is not terms
+        ):
             raise InputError(
                 f"{self.game} cannot start from {self.start}, which has other features"
             )

@@ -7,7 +7,7 @@ from bench.peers import UCI_VARIANTS
 from bench.players.uci_text import Option
 from search.inputs.errors import InputError, unknown
 
-VARIANT = "UCI_Variant"
+VARIANT, SHUFFLED = "UCI_Variant", "UCI_Chess960"
 EMPTY = "<empty>"
 _SETTING = re.compile(r"name (.+?)(?: value(?: (.*))?)?", re.IGNORECASE)
 
@@ -24,6 +24,7 @@ def option_lines(game: str) -> list[str]:
         "option name Evaluation type combo default net var net var tuned var rules",
         f"option name EvalFile type string default {EMPTY}",
         f"option name Weights type string default {EMPTY}",
+        f"option name {SHUFFLED} type check default false",
         f"option name {VARIANT} type combo default {game} {variants}",
     ]
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from bench.games import make_game
 from bench.uci.go import Go
-from bench.uci.options import EMPTY, VARIANT
+from bench.uci.options import EMPTY, SHUFFLED, VARIANT
 from search.alphabeta.bot import DEFAULT_NODES, MAX_NODES, ORDERING, AlphaBeta, Limits
 from search.alphabeta.workspace import MAX_DEPTH, TECHNIQUES
 from search.bots.base import MAX_SECONDS, Choice, Clock, Line, win_in
@@ -34,8 +34,12 @@ class Thinker:
         self._loaded: set[str] = set()
 
     def set_option(self, name: str, value: str) -> None:
-        if name == VARIANT:
-            self._game, self._state, self._refused = make_game(value), None, False
+        if name == VARIANT or (name == SHUFFLED and value != self._settings[name]):
+            chosen = {**self._settings, name: value}
+            game = make_game(chosen[VARIANT])
+            if chosen[SHUFFLED] == "true" and game.spec.split("+")[0] == "chess":
+                game = make_game(game.spec.replace("chess", "chess:start=960/518", 1))
+            self._game, self._state, self._refused = game, None, False
             # Now, since a client may send no `isready` before it starts the clock.
             with suppress(InputError):  # the game's weights may be the next option
                 self.prepare()

@@ -2,7 +2,10 @@
 
 from collections.abc import Iterator
 
+import numpy as np
+
 from eeex.custom.game import CustomChess
+from eeex.custom.table import moves_by_square
 from eeex.notation import fen
 from eeex.study.subject import ChessSubject
 from search.study.subject import Kind, Step
@@ -14,6 +17,9 @@ class CustomSubject(ChessSubject):
     def __init__(self, game: CustomChess) -> None:
         super().__init__(game)
         self.name, self.evaluation, self.network = game.title, "tuned", None
+        moves = dict(zip(game.variant.letters, moves_by_square(game.variant), strict=True))
+        best = max(game.variant.promotions, key=lambda letter: np.nanmean(moves[letter]))
+        self._best_promotion = self.kinds[best].key
         met = {piece.letter for piece in game.start().pieces.values()}
         self.priced = {letter: kind for letter, kind in self.priced.items() if letter in met}
 

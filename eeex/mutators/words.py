@@ -26,7 +26,7 @@ from eeex.record import (
 )
 from search.compiler.dispatch import optional
 from search.compiler.jit import Bitboard, Record, helper, inline
-from search.kernel.bits import lowest, rest, shr
+from search.kernel.bits import flip, lowest, rest, shr
 from search.pieces.table import MAX_KINDS
 
 KINDS = MAX_KINDS
@@ -111,8 +111,9 @@ def in_setup(state: Record, side: int, kind: int) -> bool:
 def home(state: Record, side: int, kind: int, square: int) -> int:
     """The home of a piece that stood on a square, or -1 if its kind has none."""
     homes = setup(state, side, kind)
-    if kind == PAWN:
-        return (lowest(homes) & 56) + (square & 7) if homes else -1
-    if rest(homes):
+    if kind == PAWN and homes:
+        rearmost = lowest(flip(homes)) ^ 56 if side else lowest(homes)
+        return (rearmost & 56) + (square & 7)
+    if homes & DARK_SQUARES and homes & ~DARK_SQUARES:
         homes &= DARK_SQUARES if DARK_SQUARES & 1 << square else ~DARK_SQUARES
     return lowest(homes) if homes else -1

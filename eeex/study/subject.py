@@ -31,6 +31,7 @@ def subject(game: ChessFamily) -> Subject:
 class ChessSubject(Subject):
     events: Sequence[Kind] = tuple(Kind(key, key) for key in _SHARED_EVENTS)
     pass_move = fen.PASS_TEXT
+    _best_promotion = "queen"
 
     def __init__(self, game: ChessFamily) -> None:
         super().__init__(game)
@@ -68,7 +69,7 @@ class ChessSubject(Subject):
                 and step.origin not in step.next_board
             ):
                 yield "promotion"
-                if self.kinds[arrived.letter].key != "queen":
+                if self.kinds[arrived.letter].key != self._best_promotion:
                     yield "underpromotion"
 
     def ending(self, last: Sequence[State], reason: str) -> tuple[int, str]:

@@ -56,9 +56,10 @@ def read_weights(path: Path, game: Game) -> np.ndarray:
         raise InputError(
             f"{path} has format {stored.get('format')}, and this rexlab reads {FORMAT}"
         )
-    if stored.get("game") not in (game.spec, game.family, game.name):
+    own = stored.get("game") == game.spec or stored.get("variant", "") == game.evaluation.variant
+    if not own and stored.get("game") not in (game.family, game.name):
         raise InputError(f"{path} holds weights for {stored.get('game')}, not for {game.spec}")
-    return from_tables(stored["weights"], game, str(path), borrowed=stored["game"] != game.spec)
+    return from_tables(stored["weights"], game, str(path), borrowed=not own)
 
 
 def from_tables(
@@ -101,6 +102,8 @@ def as_tables(game: Game, weights: np.ndarray) -> dict[str, Any]:
 def weights_text(game: Game, weights: np.ndarray, origin: Mapping[str, Any]) -> str:
     """A weights file: JSON with one line for each table. `origin` says how they were made."""
     head = {"format": FORMAT, "game": game.name + game.spec.removeprefix(game.family), **origin}
+    if game.evaluation.offsets is not None:  # they serve its rules under any name, or `armies`
+        head["variant"] = game.evaluation.variant
     lines = [f"  {json.dumps(key)}: {json.dumps(value)}," for key, value in head.items()]
     tables = [f'    "{name}": {json.dumps(t)}' for name, t in as_tables(game, weights).items()]
     return "\n".join(["{", *lines, '  "weights": {', ",\n".join(tables), "  }", "}", ""])

@@ -104,6 +104,12 @@ class Game(ABC):
         """The position before the first move. A game with a deal draws it from the seed."""
         return self.parse(self.start_position(seed))
 
+    def open_start(self, seed: int = 0) -> State:
+        """As `start`, for a caller that needs a move to be made."""
+        if (start := self.start(seed)).outcome:
+            raise InputError(f"start: {self.title} is over before its first move, {start.outcome}")
+        return start
+
     def parse(self, position: str) -> State:
         """Read a position, or raise InputError with what is wrong in it."""
         return State.of(self, self.pack(position))
@@ -116,6 +122,11 @@ class Game(ABC):
             return self.read_position(position.lstrip("\ufeff").strip())
         except InputError as error:
             raise InputError(f"bad {self.family} position: {error}") from None
+
+    def adopt(self, records: Packed) -> None:
+        """Make records from another process valid here, if they hold the address of a `table`."""
+        if "table" in (records.dtype.names or ()):
+            records["table"] = self.pack(self.start_position(0))["table"]
 
     def mend(self, text: str) -> tuple[str, tuple[str, ...]]:
         """A position as another program wrote it, made fit for `parse`, and the warnings.
@@ -133,7 +144,7 @@ class Game(ABC):
         plies = self.opening_plies if plies is None else plies
         within("the plies of an opening", plies, 0, MAX_OPENING_PLIES)
         rng = random.Random(seed)
-        start = self.start(seed)
+        start = self.open_start(seed)
         for _ in range(1000):
             state, moves = start, list[str]()
             while len(moves) < plies and state.safe_moves:

@@ -81,6 +81,11 @@ class Mcts(Engine):
         self._simulate(game.start(), 1)
         _best_child(self._tree, ROOT)
 
+    def __setstate__(self, attributes: dict[str, Any]) -> None:
+        vars(self).update(attributes)
+        if self._game is not None:
+            self._game.adopt(self._root)
+
     def _forget(self) -> None:
         self._rng, self._last = seeded(self._seed), b""
 

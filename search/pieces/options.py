@@ -112,6 +112,8 @@ def changed_fields(letter: str, piece: Any, usual: Any) -> dict[str, object]:
 def _name(text: str) -> str:
     if not (text.strip() and text.isprintable() and len(text) <= MAX_NAME_LENGTH):
         raise ValueError(f"a name is 1 to {MAX_NAME_LENGTH} characters on one line")
+    if {"{", "}"} & set(text):
+        raise ValueError("a name cannot hold braces")
     return " ".join(text.split())
 
 

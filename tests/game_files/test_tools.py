@@ -2,6 +2,9 @@
 
 import io
 import json
+import pickle
+import subprocess
+import sys
 
 import chess.pgn
 import numpy as np
@@ -85,6 +88,23 @@ def test_training_sets_out_from_the_bases_network_and_serves_only_these_rules(fi
         bot.check(make_game(game.family))
 
 
+def test_an_environment_and_a_bot_go_on_in_another_process():
+    env, bot = BatchEnv("jurassic", 4), make_bot("mcts:sims=50")
+    state = env.game.start().play(bot.choose(env.game.start()))
+    code = (
+        "import pickle, sys; env, bot, state = pickle.load(sys.stdin.buffer); "
+        "print(env.step(env.masks.argmax(1))[1].sum(), bot.choose(state))"
+    )
+    sent = pickle.dumps((env, bot, state))
+    run = subprocess.run([sys.executable, "-c", code], input=sent, stdout=subprocess.PIPE, cwd=ROOT)
+    assert run.stdout.decode() == f"{env.step(env.masks.argmax(1))[1].sum()} {bot.choose(state)}\n"
+
+
+def test_a_start_that_is_over_is_refused(refused):
+    stalemate = "chess:start=7k/5Q2/6K1/8/8/8/8/8 b - - 0 1"
+    assert "start: " in refused("tournament", stalemate, "random", "random", "--workers", 1)
+
+
 def test_a_changed_piece_is_priced_by_its_moves():
     position = "3s*4/p7/8/8/8/8/V7/3S*4 w - 0 9"
     usual, strong = (
@@ -101,10 +121,11 @@ def test_compare_and_solve_say_why_they_refuse(refused):
 
 def test_chess960_goes_to_python_chess_and_back(tmp_path, rexlab, program):
     engine, out = f"uci:cmd={program('stockfish')},nodes=2000", tmp_path / "run"
+    (shuffled := tmp_path / "shuffled.toml").write_text('base = "chess"\nstart = 960\n')
     opening = tmp_path / "book.epd"
     opening.write_text("1r2k1r1/pppppppp/8/8/8/8/PPPPPPPP/1R2K1R1 w GBgb - moves e1g1 e8b8\n")
     rexlab(
-        *("tournament", "chess:start=960", engine, "random", "--games", 2, "--workers", 1),
+        *("tournament", shuffled, engine, "random", "--games", 2, "--workers", 1),
         *("--openings", opening, "--out", out),
     )
     rexlab("export", out, "--out", tmp_path / "games.pgn")
