@@ -28,6 +28,7 @@ from bench import (
 )
 from search.evaluation.network import read_network
 from search.evaluation.weights import weights_text
+from tests.conftest import ROOT
 from tests.imports import PACKAGES
 
 pytest.importorskip("distributed")
@@ -99,6 +100,11 @@ def test_two_workers_without_our_files_play_the_local_games_though_one_is_killed
     with make_pool(scheduler=cluster.address) as remote:
         assert remote.size == 2
         run_tournament(match, "remote", remote, progress=kill_one)
+        shutil.copy(ROOT / "examples" / "my_game.py", home)
+        Path("mine.toml").write_text('base = "jurassic"\nV = "W3"\n')
+        for own in ("my_game.py", "mine.toml"):
+            found = run_tournament(Tournament(own, ["random", "random"], 2), f"{own} run", remote)
+            assert found.games == 2 and not any(bot.forfeits for bot in found.standings)
     assert workers[0].wait() == -9
     processes.until(lambda: not processes.workers(), 60)
     run_tournament(match, "local", pool)
