@@ -31,6 +31,7 @@ from search.inputs.settings import read_settings
 
 WEIGHTS = Path(__file__).parent / "weights"
 NETWORKS = Path(__file__).parent / "networks"
+BOT_SETTINGS: Mapping[str, float] = {"c": 0.05}
 GOAL_DISCOUNT = 3  # each step from a mutator's goal divides its worth by this
 
 
@@ -80,6 +81,7 @@ class ChessFamily(Game):
             variant="+".join([self.family, *names]),
             network_file=shipped if shipped.is_file() and not self.files else None,
             related_network_file=None if burden else NETWORKS / "chess.nnue",
+            bot_settings={} if burden else BOT_SETTINGS,
         )
 
     def mend(self, text: str) -> tuple[str, tuple[str, ...]]:

@@ -28,7 +28,6 @@ from bench import (
 )
 from search.evaluation.network import read_network
 from search.evaluation.weights import weights_text
-from tests.conftest import ROOT
 from tests.imports import PACKAGES
 
 pytest.importorskip("distributed")
