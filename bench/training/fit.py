@@ -74,7 +74,7 @@ def fit(
 
     def learn(data: Any, part: int, chosen: np.ndarray) -> float:
         slopes[part].fill(0)
-        arguments = tables[0], tables[1 + part], *data, chosen
+        arguments: Any = tables[0], tables[1 + part], *data, chosen
         return add_gradient(*arguments)
 
     batch = int(np.clip(schedule.samples // FEWEST_STEPS, *BATCH_SIZES))
