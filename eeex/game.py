@@ -31,7 +31,8 @@ from search.inputs.settings import read_settings
 
 WEIGHTS = Path(__file__).parent / "weights"
 NETWORKS = Path(__file__).parent / "networks"
-BOT_SETTINGS: Mapping[str, float] = {"c": 0.05}
+# A still smaller `c` wins quick matches, but then a long search misses short mates by sacrifice.
+BOT_SETTINGS: Mapping[str, float] = {"c": 0.2}
 GOAL_DISCOUNT = 3  # each step from a mutator's goal divides its worth by this
 
 

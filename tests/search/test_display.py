@@ -59,7 +59,12 @@ def test_a_game_without_drawings_gets_lettered_discs():
         ("chess+andernach", "4k3/r7/8/8/8/8/8/R3K3 w - -", "a1a7", "rook takes rook"),
         ("eeex", "4k3/8/8/3pP3/8/8/8/4K3 w - d6", "e5e6", "ShoppingCart moves"),
         ("eeex", "4k3/8/8/3p4/8/B7/8/4K3 w - d6", "a3d6", "Bop takes Orange"),
-        ("jurassic", "s*7/8/8/8/8/8/t7/V6V* w -", "a1a2", "Velociraptor wounds T-rex"),
+        (
+            "jurassic",
+            "s*7/8/8/8/8/8/t7/V6V* w -",
+            "a1a2",
+            "Velociraptor wounds T-rex, and goes back",
+        ),
         ("jurassic", "s*7/8/8/8/8/1t6/8/S6V* w -", "a1b3", "Spinosaur kills T-rex"),
         ("jurassic", "sv6/8/8/8/8/8/8/SV6[Gg] w -", "G@a1", "names the Spinosaur general"),
     ],

@@ -14,7 +14,7 @@ def test_scores_are_passed_back_by_minimax_and_the_likeliest_leaf_comes_first():
     assert [moves for _, moves, _ in sorted(root.leaves())] == [("b",), ("a", "x"), ("a", "z")]
 
 
-@pytest.mark.parametrize("book", ["book.pgn", "book.epd"])
+@pytest.mark.parametrize("book", ["book.pgn", pytest.param("book.epd", marks=pytest.mark.thorough)])
 def test_a_deepened_tree_is_the_one_grown_at_once_and_makes_a_book(book, tmp_path, rexlab, refused):
     command = ("openings", "chess", "--moves", "e2e4", "--nodes", 5000, "--workers", 1)
     rexlab(*command, "--positions", 1, "--out", tmp_path / "twice")

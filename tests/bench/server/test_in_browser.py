@@ -62,8 +62,15 @@ def paste(page, game, text):
     return ready(page)
 
 
-@pytest.mark.parametrize(("width", "side"), [(1200, "0"), (390, "1")])
-@pytest.mark.parametrize("game", ["eeex", "jurassic"])
+@pytest.mark.parametrize(
+    ("game", "width", "side"),
+    [
+        ("eeex", 1200, "0"),
+        ("jurassic", 390, "1"),
+        pytest.param("eeex", 390, "1", marks=pytest.mark.thorough),
+        pytest.param("jurassic", 1200, "0", marks=pytest.mark.thorough),
+    ],
+)
 def test_a_whole_game_is_played_with_the_mouse(game, width, side, server, visit, tmp_path):
     page, rng = visit(server.address, width), random.Random(0)
     ready(page)
