@@ -8,8 +8,8 @@ from pathlib import Path
 
 import numpy as np
 
+from bench.formats.output import Output
 from bench.games import make_game
-from bench.jobs.folder import atomic_file
 from search.definition import definition_of
 from search.game.base import Game, Packed
 from search.game.board import SIDE_NAMES, SQUARE_NAMES
@@ -79,6 +79,7 @@ def solve(
     within("the number of examples", examples, 0, MAX_EXAMPLES)
     if out is not None and against is None:
         raise InputError("--out lists the positions that change, so it needs --against")
+    output = None if out is None else Output(out, inputs=(game, against))
     endings = endings_of(game)
     packed = None if position is None else endings.game.pack(position)
     ending = _material(endings, material, packed)
@@ -99,8 +100,8 @@ def solve(
     if other and counterpart:
         theirs = _Solved(other, counterpart, progress)
         changes = tuple(_changes(ours, theirs, examples))
-        if out is not None:
-            _write_changes(ours, theirs, Path(out).expanduser())
+        if output:
+            _write_changes(ours, theirs, output)
     return Solution(
         endings.game.spec,
         endings.write(ending),
@@ -155,7 +156,7 @@ def _changes(ours: _Solved, theirs: _Solved, examples: int) -> Iterator[Change]:
         yield Change(SIDE_NAMES[side].lower(), here, there, len(indices), shown)
 
 
-def _write_changes(ours: _Solved, theirs: _Solved, path: Path) -> None:
+def _write_changes(ours: _Solved, theirs: _Solved, output: Output) -> None:
     pieces = ours.material.pieces
     columns = [
         f"{SIDE_NAMES[piece // BLACK].lower()}_{ours.endings.letter(piece)}" for piece in pieces
@@ -167,7 +168,7 @@ def _write_changes(ours: _Solved, theirs: _Solved, path: Path) -> None:
     highest = int(max(ours.table.max(), theirs.table.max()))
     distances = np.array([values.plies(value) for value in range(highest + 1)], object)
     squares = np.array(SQUARE_NAMES, object)
-    with atomic_file(path) as file:
+    with output.open() as file:
         text = io.TextIOWrapper(file, "utf-8", newline="")
         writer = csv.writer(text, lineterminator="\n")
         writer.writerow(["to_move", "value", "against", *columns, "win_in", "against_win_in"])

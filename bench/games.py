@@ -9,16 +9,14 @@ from typing import TYPE_CHECKING
 
 from eeex import CHESS, EEEX, EEEX_FIXED
 from jurassic import JURASSIC
-from search.definition import Definition, from_file, from_module
+from search.definition import Definition, from_file
 from search.inputs.errors import InputError, quoted, unknown
 from search.inputs.settings import split_settings
 
 if TYPE_CHECKING:
     from search.game.base import Game
 
-GAMES: dict[str, Definition | str] = {
-    game.name: game for game in (CHESS, EEEX, EEEX_FIXED, JURASSIC)
-}
+GAMES: dict[str, Definition] = {game.name: game for game in (CHESS, EEEX, EEEX_FIXED, JURASSIC)}
 CONTROL = CHESS.name
 BASES = (CHESS.name, JURASSIC.name)  # of game files
 _GAME_FILE = re.compile(r"\s*([^:]*?\.toml)\s*([:+].*)?", re.IGNORECASE | re.DOTALL)
@@ -62,8 +60,7 @@ def _definition(name: str) -> Definition:
         return from_file(name)
     if name.lower() not in GAMES:
         raise unknown("game", name.lower(), GAMES)
-    found = GAMES[name.lower()]
-    return from_module(name.lower(), found) if isinstance(found, str) else found
+    return GAMES[name.lower()]
 
 
 def names_a_game(text: str) -> bool:

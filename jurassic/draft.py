@@ -10,9 +10,7 @@ from pathlib import Path
 from random import Random
 from typing import TypeVar
 
-from jurassic.draft_game import CALLS, DraftGame
-from jurassic.draft_game import Pick as Pick
-from jurassic.draft_game import Table as Table
+from jurassic.draft_game import CALLS, DraftGame, Pick, Table
 from jurassic.record import PILE
 from search.inputs.errors import InputError, unknown
 

@@ -7,7 +7,8 @@ from random import Random
 from types import MappingProxyType
 
 from jurassic import positions, shapes
-from jurassic.draft import MINE, YOURS, Table, other_army, run_draft
+from jurassic.draft import MINE, YOURS, other_army, run_draft
+from jurassic.draft_game import Table
 from jurassic.game import Jurassic
 from jurassic.moves import chains_from
 from jurassic.record import JUMPS, TILE

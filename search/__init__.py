@@ -4,9 +4,6 @@ from typing import TYPE_CHECKING
 
 from search.definition import Definition
 from search.lazy import lazy_names
-from search.moved import keep_old_names
-
-keep_old_names()
 
 if TYPE_CHECKING:
     from search.bots.base import Analysis, Bot, Choice, Clock

@@ -4,13 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
-from functools import cache
-from importlib import import_module
-from importlib.util import find_spec
 from inspect import signature
 from typing import TYPE_CHECKING, Any, cast
 
-from search.game.registry import DECLARED, FALLBACKS, declared, declared_for
+from search.game.registry import DECLARED, declared, declared_for
 from search.inputs.errors import InputError, unknown
 
 if TYPE_CHECKING:
@@ -106,30 +103,3 @@ def definition_of(game: Game) -> Definition:
 def from_file(file: str) -> Definition:
     """The one definition in a user's Python file."""
     return cast(Definition, declared(file))
-
-
-@cache
-def from_module(name: str, module: str) -> Definition:
-    """The definition of a game that is named only by its module, as the first release allowed.
-
-    The module offers `make(name, options, mutators)`, and its other parts lie beside it.
-    """
-
-    def beside(part: str, attribute: str) -> Callable[[Any], Any] | None:
-        home = f"{module.rpartition('.')[0]}.{part}"
-        found = "." in module and find_spec(home)
-        return (lambda game: getattr(import_module(home), attribute)(game)) if found else None
-
-    def make(options: Mapping[str, str], mutators: tuple[str, ...]) -> Game:
-        return import_module(module).make(name, options, mutators)
-
-    def presenter(game: Any) -> Presenter:
-        named = getattr(game, "presenter", "search.display.presenter:Presenter")
-        home, _, attribute = named.partition(":")
-        return getattr(import_module(home), attribute)(game)
-
-    parts = beside("encoding", "make"), beside("study", "subject"), beside("solving", "make")
-    return declare(Definition(name, make, presenter, *parts))
-
-
-FALLBACKS.append(from_module)

@@ -1,14 +1,12 @@
 """Where things are: imports run one way, and names stay where users found them."""
 
 import ast
-import pickle
 from graphlib import TopologicalSorter
 from importlib import import_module
 
 import pytest
 
 from search.compiler.packages import our_packages
-from search.moved import MOVED
 from tests.imports import PACKAGES, ROOT, imported_by
 
 SOURCES = [file for package in PACKAGES for file in (ROOT / package).rglob("*.py")]
@@ -58,13 +56,3 @@ def test_every_public_name_can_be_imported(package):
     module = import_module(package)
     assert all(getattr(module, name) is not None for name in module.__all__)
     assert not hasattr(module, "no_such_name")
-
-
-@pytest.mark.parametrize("old", MOVED)
-def test_a_module_that_moved_answers_to_its_earlier_name(old):
-    assert import_module(old) is import_module(MOVED[old])
-
-
-def test_an_error_that_the_first_release_pickled_still_loads():
-    error = pickle.loads(b"csearch.errors\nInputError\n(Vtoo deep\ntR.")
-    assert isinstance(error, import_module("search").InputError) and str(error) == "too deep"

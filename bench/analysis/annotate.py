@@ -6,14 +6,12 @@ import os
 from collections.abc import Callable
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 from bench.bots import make_bot
+from bench.formats.output import Output
 from bench.formats.pgn_export import pgn
 from bench.formats.stored import find_games
-from bench.formats.text import require_output
 from bench.games import make_game
-from bench.jobs.files import atomic_file
 from bench.jobs.pool import LocalPool, Pool, in_order
 from bench.jobs.user_files import UserFiles
 from bench.jobs.worker import Work
@@ -54,9 +52,8 @@ def annotate(
     `out` ends in .jsonl or .pgn. A mistake gives away at least `least_loss`, where a win is 1.
     """
     within("the least loss of a mistake", least_loss, 0.01, 1)
-    source, path = find_games(file), None if out is None else require_output(out, ".jsonl", ".pgn")
-    if path and path.exists() and path.samefile(source):
-        raise InputError(f"{path} holds the games that are read: choose another --out")
+    source = find_games(file)
+    output = None if out is None else Output(out, ".jsonl", ".pgn", inputs=(source, bot, game))
     records, total, _ = Selection(index, limit=limit).read(source, game and make_game(game).spec)
     files: dict[str, bytes] = {}
     for rules in map(make_game, {record.game for record in records}):
@@ -70,14 +67,14 @@ def annotate(
             games.append(record)
             if progress:
                 progress(len(games), len(records))
-    if path:
-        _write(path, games)
-    return Annotated(tuple(games), total, str(path) if path else None)
+    if output:
+        _write(output, games)
+    return Annotated(tuple(games), total, str(output) if output else None)
 
 
-def _write(path: Path, games: list[GameRecord]) -> None:
-    as_pgn = path.suffix.lower() == ".pgn"
-    with atomic_file(path) as file:
+def _write(output: Output, games: list[GameRecord]) -> None:
+    as_pgn = output.path.suffix.lower() == ".pgn"
+    with output.open() as file:
         for record in games:
             file.write(pgn(record, "?").encode(errors="replace") if as_pgn else record.line())
 

@@ -10,10 +10,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from bench.analysis.tree import FORMAT, TREE_FILE, Moves, Node, OpeningMove, Tree, read_tree
+from bench.formats.output import Output
 from bench.formats.pgn_export import pgn
-from bench.formats.text import require_output
 from bench.games import make_game
-from bench.jobs.files import atomic_file
 from bench.jobs.folder import RunFolder, default_folder, read_run
 from bench.jobs.pool import LocalPool, Pool, in_order
 from bench.jobs.user_files import UserFiles
@@ -62,7 +61,8 @@ def openings(
     whole("the number of positions", positions, 1, MAX_POSITIONS)
     whole("nodes", nodes, 1, MAX_NODES // ROOT_MOVES)
     whole("the seed", seed, 0, MAX_SEED)
-    rules, path = make_game(game), None if book is None else require_output(book, ".pgn", ".epd")
+    rules = make_game(game)
+    output = None if book is None else Output(book, ".pgn", ".epd", inputs=[game])
     start = state = rules.start(seed) if position is None else rules.parse(position)
     line = []
     for move in moves.split():
@@ -87,8 +87,8 @@ def openings(
             if progress:
                 progress(min(tree.searched, positions), positions)
         folder.note(finished=True)
-    if path:
-        _write_book(path, tree, start)
+    if output:
+        _write_book(output, tree, start)
     return Openings(tuple(tree.after()), tree.searched, str(folder.path))
 
 
@@ -142,14 +142,15 @@ class _Search(Work[Moves, dict[str, Node]]):
         return pv
 
 
-def _write_book(path: Path, tree: Tree, start: State) -> None:
+def _write_book(output: Output, tree: Tree, start: State) -> None:
     """Every line that leaves the game open, the likeliest first."""
     leaves = sorted(leaf[:2] for leaf in tree.root.leaves() if not leaf[2].ends)
-    with atomic_file(path) as file:
+    as_pgn = output.path.suffix.lower() == ".pgn"
+    with output.open() as file:
         for number, (_, moves) in enumerate(leaves):
             line = [*tree.moves, *moves]
             record = GameRecord(
                 number, number, tree.game, "?", "?", tree.start, line, "*", "opening"
             )
             text = f"{start.play_all(line).position}\n"
-            file.write((pgn(record, "?") if path.suffix.lower() == ".pgn" else text).encode())
+            file.write((pgn(record, "?") if as_pgn else text).encode())

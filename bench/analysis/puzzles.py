@@ -8,13 +8,11 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from itertools import islice
-from pathlib import Path
 
 from bench.analysis.puzzle import Judge, Puzzle
+from bench.formats.output import Output
 from bench.formats.stored import find_games
-from bench.formats.text import require_output
 from bench.games import make_game
-from bench.jobs.files import atomic_file
 from bench.jobs.pool import LocalPool, Pool, in_order
 from bench.jobs.user_files import UserFiles
 from bench.jobs.worker import Work
@@ -51,7 +49,8 @@ def puzzles(
     whole("the number of puzzles", count, 1, MAX_COUNT)
     whole("the moves of a puzzle", moves, 2, MAX_MOVES)
     whole("the seed", seed, 0, MAX_SEED)
-    rules, path = make_game(game), None if out is None else require_output(out, ".epd")
+    rules = make_game(game)
+    output = None if out is None else Output(out, ".epd", inputs=(game, source))
     games: Iterator[Source] = (
         (derive_seed(seed, "puzzle", number) for number in range(GAMES_PER_PUZZLE * count))
         if source is None
@@ -70,8 +69,10 @@ def puzzles(
         else:
             log.warning("The games held only %d puzzles.", len(found))
     chosen = list(found.values())[:count]
-    if path:
-        _write_epd(path, rules, chosen)
+    if output and chosen:
+        _write_epd(output, rules, chosen)
+    elif output:
+        log.warning("%s is not written.", output)
     return chosen
 
 
@@ -112,8 +113,8 @@ class FindPuzzles(Work[list[Source], list[Puzzle]]):
             state = state.play(self._player.choose(state))
 
 
-def _write_epd(path: Path, game: Game, found: list[Puzzle]) -> None:
-    with atomic_file(path) as file:
+def _write_epd(output: Output, game: Game, found: list[Puzzle]) -> None:
+    with output.open() as file:
         for number, puzzle in enumerate(found, 1):
             labels = presenter_of(game).labels(game.parse(puzzle.position), puzzle.solution)
             fields = puzzle.position.split()

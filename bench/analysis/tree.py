@@ -8,8 +8,9 @@ from pathlib import Path
 
 import msgspec
 
-from bench.jobs.files import atomic_file
 from search.inputs.errors import InputError
+from search.storage.atomic import atomic_file
+from search.storage.checked import read_json
 
 FORMAT = 1
 TREE_FILE = "tree.json"
@@ -99,12 +100,6 @@ class Tree:
 
 def read_tree(folder: Path) -> Tree:
     path = folder / TREE_FILE
-    try:
-        tree = msgspec.json.decode(path.read_bytes(), type=Tree)
-    except FileNotFoundError:
-        raise InputError(f"{folder} has no {TREE_FILE}: make one with `rexlab openings`") from None
-    except (msgspec.DecodeError, RecursionError) as error:
-        raise InputError(f"{path} is damaged: {error}") from None
-    if tree.format != FORMAT:
-        raise InputError(f"{path} has format {tree.format}, and this rexlab reads {FORMAT}")
-    return tree
+    if not path.exists():
+        raise InputError(f"{folder} has no {TREE_FILE}: make one with `rexlab openings`")
+    return read_json(path, Tree, FORMAT)

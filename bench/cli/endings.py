@@ -13,7 +13,6 @@ import typer
 
 from bench.cli.common import GameSpec, Json, Position, print_json, print_table
 from bench.cli.progress import late_bar
-from bench.formats.text import require_output
 from bench.games import make_game
 
 if TYPE_CHECKING:
@@ -48,8 +47,6 @@ def solve(
     """Solve an ending of up to four pieces exactly."""
     from bench import endings
 
-    if out is not None:
-        require_output(out)
     with late_bar() as bar:
         progress = partial(_show_tables, bar)
         solution = endings.solve(

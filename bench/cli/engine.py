@@ -6,7 +6,6 @@ from typing import Annotated
 import typer
 
 from bench.cli.common import GameSpec, Json, Seed, print_json
-from bench.formats.text import require_output
 from bench.games import CONTROL
 from bench.tuning.settings import Tuning
 
@@ -29,22 +28,21 @@ def tune(
     """Fit evaluation weights to the outcomes of self-play."""
     from tqdm import tqdm
 
-    from bench.jobs.folder import atomic_file
+    from bench.formats.output import Output
     from bench.jobs.pool import make_pool
     from bench.tuning import tune as tuner
 
     tuning = Tuning(game, games, rounds, nodes, seed, start)
-    out = require_output(out)
+    output = Output(out, inputs=(game, start))
     with make_pool(workers) as pool, tqdm(total=games * rounds, unit="game", disable=None) as bar:
         tuned = tuner.tune(tuning, pool, bar.update)
-    with atomic_file(out) as file:
-        file.write(tuned.text().encode())
+    output.write(tuned.text().encode())
     if json:
         from json import loads
 
-        return print_json({"out": str(out), **loads(tuned.text())})
+        return print_json({"out": str(output), **loads(tuned.text())})
     print(f"Fitted to {tuned.positions:,} positions, with a log loss of {tuned.log_loss:.4f}.")
-    print(f"Use the weights as alphabeta:weights={out}")
+    print(f"Use the weights as alphabeta:weights={output}")
 
 
 def uci(game: GameSpec = CONTROL) -> None:

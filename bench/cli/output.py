@@ -3,8 +3,8 @@
 import logging
 from typing import Any, TextIO
 
-from bench.jobs.files import naming
 from bench.terminal.printable import printable
+from search.storage.atomic import naming
 
 STANDARD_OUTPUT = "standard output"
 

@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from bench.cli.common import Json, Position, print_json, print_table
-from bench.formats.text import require_output
 from bench.games import GAMES
 
 if TYPE_CHECKING:
@@ -41,11 +40,12 @@ def profile(
     """Measure speed, compile time and memory, beside each peer that is installed."""
     from tqdm import tqdm
 
+    from bench.formats.output import Output
     from bench.profiling import results, run
 
     before = results.read_profile(baseline) if baseline else None
     for path in filter(None, (out, chart)):
-        require_output(path)
+        Output(path, inputs=(baseline, *(games or ())))
     if chart:
         from bench.profiling.chart import chart_format, draw_profile
 

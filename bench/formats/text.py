@@ -46,16 +46,6 @@ def require_file(name: str | os.PathLike[str]) -> Path:
     return path
 
 
-def require_output(name: str | os.PathLike[str], *endings: str) -> Path:
-    """A file to write. Its ending keeps a slip of the hand from replacing another kind of file."""
-    path = Path(os.path.expanduser(name))
-    if endings and path.suffix.lower() not in endings:
-        raise InputError(f"cannot write {path}: its name must end in {endings[0]}")
-    if path.is_dir() or not (path.parent.is_dir() and os.access(path.parent, os.W_OK)):
-        raise InputError(f"cannot write {path}: it is a folder, or its folder cannot be written to")
-    return path
-
-
 def read_lines(path: Path) -> Lines:
     """Numbered lines without the space around them, from a plain or packed file."""
     _check_unpacked_size(path)

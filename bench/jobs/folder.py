@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import logging
 import os
+import re
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from hashlib import sha256
@@ -12,20 +13,21 @@ from itertools import count
 from pathlib import Path
 from typing import Any, Self
 
-import msgspec
 from filelock import BaseFileLock, FileLock, Timeout
 from platformdirs import user_data_path
 
-from bench.jobs.files import atomic_file as atomic_file
 from bench.jobs.versions import release, versions
 from bench.stats.sprt import Sprt
 from search.inputs.errors import InputError
+from search.storage.atomic import atomic_file
+from search.storage.checked import checked, read_json
 
 log = logging.getLogger("rexlab")
 
 FORMAT = 1
 RUN_FILE = "run.json"
 LOCK_FILE = ".lock"
+_STATE = re.compile(r"(run|tree|leads|progress)\.json|games\.jsonl|start\.nnue|shard-.*\.npz")
 
 
 @dataclass(frozen=True)
@@ -33,11 +35,6 @@ class _Settings:
     games: int
     game: str = ""
     sprt: Sprt | None = None
-
-
-@dataclass(frozen=True)
-class _AnyFormat:
-    format: int
 
 
 @dataclass(frozen=True)
@@ -57,19 +54,15 @@ def read_run(folder: Path) -> dict[str, Any] | None:
     path = folder / RUN_FILE
     if not path.is_file():
         return None
-    try:
-        run = json.loads(path.read_bytes())
-        version = msgspec.convert(run, _AnyFormat).format
-        if version == FORMAT and (sprt := msgspec.convert(run, _RunFile).settings.sprt):
-            run["settings"]["sprt"] = asdict(sprt)
-    except (ValueError, RecursionError, msgspec.ValidationError) as error:
-        raise InputError(
-            f"{path} is damaged, or was not written by rexlab: {error}.\n"
-            "Correct it, or restore it from a copy."
-        ) from None
-    if version != FORMAT:
-        raise InputError(f"{path} has format {version}, not {FORMAT}: upgrade rexlab to read it")
+    run = read_json(path, dict[str, Any], FORMAT)
+    if sprt := checked(run, _RunFile, path).settings.sprt:
+        run["settings"]["sprt"] = asdict(sprt)
     return run
+
+
+def is_run_state(name: str) -> bool:
+    """Whether a file of this name in a run's folder is one that the run resumes from."""
+    return bool(_STATE.fullmatch(name))
 
 
 class RunFolder:
@@ -127,6 +120,11 @@ class RunFolder:
         if run is None:
             if any(self.path.glob("*.jsonl")):
                 raise InputError(f"{self.path} has games but no {RUN_FILE}: choose another --out")
+            for file in self.path.glob("*"):
+                if is_run_state(file.name):
+                    raise InputError(
+                        f"{self.path} has a {file.name} but no {RUN_FILE}: choose another --out"
+                    )
             return None
         stored = {"kind": run.get("kind"), **run["settings"]}
         for key, wanted in {"kind": self._run["kind"], **self._settings}.items():

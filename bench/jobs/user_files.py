@@ -12,9 +12,9 @@ from typing import TYPE_CHECKING
 
 from bench.bots import make_bot
 from bench.games import make_game
-from bench.jobs.folder import atomic_file
 from search.inputs.errors import InputError
 from search.inputs.settings import split_settings
+from search.storage.atomic import atomic_file
 
 if TYPE_CHECKING:
     from search.bots.base import Bot

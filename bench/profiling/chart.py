@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 from matplotlib.ticker import EngFormatter, MaxNLocator
 
-from bench.jobs.folder import atomic_file
+from bench.formats.output import GENERATOR, Output, is_our_picture
 from bench.profiling.results import Profile, Row
 from search.inputs.errors import InputError
 
@@ -40,8 +40,8 @@ def draw_profile(profile: Profile, name: str | os.PathLike[str]) -> None:
     keys = [Patch(color=colour, label=engine) for engine, colour in colours.items()]
     figure.legend(handles=keys, loc="outside lower center", ncols=3 * columns, frameon=False)
     figure.suptitle("{processor}, {cores} cores".format_map(profile.machine), parse_math=False)
-    with atomic_file(path) as file:
-        figure.savefig(file, format=kind, dpi=130)
+    with Output(path, replaces=is_our_picture).open() as file:
+        figure.savefig(file, format=kind, dpi=130, metadata={"Creator": GENERATOR})
 
 
 def _panel(axes: Axes, rows: list[Row], colours: dict[str, str]) -> None:

@@ -7,13 +7,12 @@ import math
 import os
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
-from pathlib import Path
 from statistics import geometric_mean, median
 from typing import Any
 
-from bench.formats.text import read_lines, require_file
-from bench.jobs.folder import atomic_file
-from search.inputs.errors import InputError
+from bench.formats.output import Output
+from bench.formats.text import require_file
+from search.storage.checked import Damaged, read_json
 
 FORMAT = 1
 OURS = "rexlab"
@@ -111,8 +110,7 @@ class Profile:
         }
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        with atomic_file(Path(os.path.expanduser(path))) as file:
-            file.write(f"{json.dumps(self.to_json(), indent=1)}\n".encode())
+        Output(path).write(f"{json.dumps(self.to_json(), indent=1)}\n".encode())
 
 
 def _ratio(ours: Row, peer: Row) -> Ratio:
@@ -131,29 +129,23 @@ def _row_json(row: Row, median_name: str) -> dict[str, Any]:
     return {**asdict(row), median_name: row.median, **extremes}
 
 
+@dataclass(frozen=True)
+class _Saved:
+    rows: tuple[Row, ...]
+    costs: tuple[Row, ...]
+    skipped: dict[str, Any]
+    settings: dict[str, Any]
+    machine: dict[str, Any]
+    versions: dict[str, Any]
+
+
 def read_profile(name: str | os.PathLike[str]) -> Profile:
     """A profile that `save`, `--out` or `--json` wrote."""
-    path = require_file(name)
-    problem = InputError(f"{path} is not a profile: save one with rexlab profile --out FILE")
-    if path.stat().st_size > MAX_FILE_BYTES:
-        raise problem
-    text = "\n".join(line for _, line in read_lines(path))
-    try:
-        saved = json.loads(text)
-        version = int(saved["format"])
-        if version == FORMAT:
-            rows = tuple(map(_read_row, saved["rows"] + saved["costs"]))
-            parts = ("skipped", "settings", "machine", "versions")
-            return Profile(rows, *(dict(saved[part]) for part in parts))
-    except (ValueError, ArithmeticError, LookupError, TypeError, AttributeError, RecursionError):
-        raise problem from None
-    raise InputError(f"{path} is in format {version}, and this rexlab reads format {FORMAT}")
-
-
-def _read_row(saved: dict[str, Any]) -> Row:
-    samples = {name: tuple(map(float, figures)) for name, figures in saved["samples"].items()}
-    game, task, engine, unit = (str(saved[key]) for key in ("game", "task", "engine", "unit"))
-    row = Row(game, task, engine, unit, samples, str(saved["note"]))
-    if not 0 < row.median < math.inf:
-        raise ValueError
-    return row
+    saved = read_json(path := require_file(name), _Saved, FORMAT, MAX_FILE_BYTES)
+    rows = saved.rows + saved.costs
+    for row in rows:
+        lengths = {len(figures) for figures in row.samples.values()}
+        figures = (figure for figures in row.samples.values() for figure in figures)
+        if len(lengths) != 1 or 0 in lengths or not all(0 < each < math.inf for each in figures):
+            raise Damaged(path, f"{row.task} lacks a positive figure for each round")
+    return Profile(rows, saved.skipped, saved.settings, saved.machine, saved.versions)

@@ -13,7 +13,7 @@ from time import perf_counter
 
 from bench.bots import make_bot
 from bench.games import make_game
-from bench.jobs.folder import RUN_FILE, RunFolder, atomic_file, default_folder
+from bench.jobs.folder import RUN_FILE, RunFolder, default_folder
 from bench.jobs.pool import LocalPool, Pool
 from bench.jobs.user_files import UserFiles
 from bench.selfplay.settings import SelfPlay
@@ -21,6 +21,7 @@ from bench.selfplay.shards import damaged, read_arrays, shard_name, shards_in
 from bench.selfplay.work import PlayShards
 from bench.tournament.run import Progress
 from search.inputs.errors import InputError
+from search.storage.atomic import atomic_file
 
 log = logging.getLogger("rexlab")
 

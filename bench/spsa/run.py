@@ -10,7 +10,7 @@ import msgspec
 
 from bench.bots import make_bot
 from bench.games import make_game
-from bench.jobs.folder import RunFolder, atomic_file, default_folder
+from bench.jobs.folder import RunFolder, default_folder
 from bench.jobs.pool import LocalPool, Pool
 from bench.jobs.user_files import UserFiles
 from bench.jobs.worker import JobFailed, Work
@@ -26,6 +26,8 @@ from search.alphabeta.constants import CONSTANTS
 from search.game.base import Game
 from search.inputs.errors import InputError, unknown
 from search.inputs.settings import split_settings
+from search.storage.atomic import atomic_file
+from search.storage.checked import read_json
 
 LEADS_FILE = "leads.json"
 # A round's pairs are played side by side from the same values. Long runs have larger rounds.
@@ -139,7 +141,4 @@ def _with(spec: str, values: Mapping[str, float]) -> str:
 
 
 def _read_leads(path: Path) -> list[int]:
-    try:
-        return msgspec.json.decode(path.read_bytes(), type=list[int]) if path.exists() else []
-    except msgspec.DecodeError as error:
-        raise InputError(f"{path} is damaged: {error}") from None
+    return read_json(path, list[int]) if path.exists() else []

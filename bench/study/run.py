@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import logging
 import os
 from collections.abc import Callable, Mapping
@@ -17,9 +16,10 @@ from bench.jobs.pool import LocalPool, Pool
 from bench.study.conclude.results import Results
 from bench.study.measure.measured import Measured
 from bench.study.plan import Plan
-from bench.study.play.lab import GameLab
 from bench.study.play.runner import Runner, Stage
 from bench.study.settings import Budget, Study
+from search.inputs.errors import InputError
+from search.storage.checked import read_json
 
 log = logging.getLogger("rexlab")
 
@@ -56,12 +56,10 @@ def run_study(
         for runner in runners:
             runner.run(runner.plan.trials())
         measured = list(map(Measured, runners))
-        earlier = {}
         for runner in (r for r in runners if r.plan.studied and study.counts.experiment_games):
             for experiment in runner.plan.experiments:
                 runner.run(experiment.follow_ups(runner.evidence).items(), derived=True)
-            earlier[runner.plan.game.spec] = list(runner.plan.subject.experiments(GameLab(runner)))
-        numbers = write_report(Results(study, measured, earlier), path)
+        numbers = write_report(Results(study, measured), path)
         folder.note(finished=True)
     return numbers
 
@@ -94,7 +92,7 @@ def _settings(
 
 def _reported(file: Path) -> dict[str, Any] | None:
     """Today's methods would give other numbers than those that its owner has read."""
-    with suppress(OSError, ValueError, TypeError):
-        if "findings" in (numbers := json.loads(file.read_bytes())) and "lessons" not in numbers:
+    with suppress(InputError):
+        if "findings" in (numbers := read_json(file, dict[str, Any])) and "lessons" not in numbers:
             return numbers
     return None

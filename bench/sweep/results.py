@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from bench.jobs.files import atomic_file
+from bench.formats.output import write_result
 from bench.tournament.export import spreadsheet_cell
 
 FORMAT = 1
@@ -67,8 +67,7 @@ class Swept:
 
     def save(self) -> None:
         for name, content in zip(FILES, (self._json(), self._csv(), self._plot()), strict=True):
-            with atomic_file(Path(self.folder) / name) as file:
-                file.write(content)
+            write_result(Path(self.folder), name, content)
 
     def _json(self) -> bytes:
         return msgspec.json.format(msgspec.json.encode({"format": FORMAT, "rows": self.rows}))

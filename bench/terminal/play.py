@@ -9,10 +9,9 @@ from contextlib import suppress
 from typing import IO
 
 from bench.bots import make_bot
+from bench.formats.output import Output, is_network
 from bench.formats.pgn_export import pgn
-from bench.formats.text import require_output
 from bench.games import make_game
-from bench.jobs.folder import atomic_file
 from bench.terminal.human_game import HumanGame
 from bench.terminal.screen import Screen
 from bench.tournament.records import GameRecord
@@ -52,7 +51,7 @@ def play(
     colour = (
         SIDES.index(side.lower()) if side.lower() in SIDES else random.Random(seed).randrange(2)
     )
-    path = None if out is None else require_output(out, ".pgn")
+    path = None if out is None else _appended_to(out).path
     screen = Screen(output)
     if position is not None:
         start = rules.parse(position)
@@ -83,8 +82,7 @@ def play(
             screen.say_unbroken(f"\nTo resume:\n{shlex.join(words)}")
         if path and record.moves:
             earlier = path.read_bytes().rstrip() + b"\n\n" if path.exists() else b""
-            with atomic_file(path) as file:
-                file.write(earlier + pgn(record).encode(errors="replace"))
+            _appended_to(path).write(earlier + pgn(record).encode(errors="replace"))
             screen.say(f"The game is in {path}.")
     return record
 
@@ -98,3 +96,8 @@ def _record(human_game: HumanGame) -> GameRecord:
         reason=outcome.reason if outcome else "unfinished",
         scores=[turn.score for turn in human_game.turns],
     )
+
+
+def _appended_to(name: str | os.PathLike[str]) -> Output:
+    """The new file begins with all that the earlier one held, so that one needs no copy."""
+    return Output(name, ".pgn", replaces=lambda path: not is_network(path))

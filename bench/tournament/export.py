@@ -10,9 +10,9 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
+from bench.formats.output import Output
 from bench.formats.pgn_export import pgn
 from bench.formats.stored import find_games, is_selfplay, is_stored_run, stored_games
-from bench.jobs.folder import atomic_file
 from bench.tournament.rate import rate
 from bench.tournament.records import GameRecord
 from search.inputs.errors import InputError, quoted, unknown
@@ -38,10 +38,9 @@ def export_run(
         raise InputError(f"cannot tell the format of {quoted(str(out))}: end it in .pgn or .csv")
     if kind == ".pgn" and table != "games":
         raise InputError(f"PGN holds games: write the {table} to a .csv file")
-    if path.is_dir() or not path.parent.is_dir() or not os.access(path.parent, os.W_OK):
-        raise InputError(f"cannot write {path}: name a file in a folder that can be written to")
+    output = Output(path, inputs=[source])
     count, event = 0, "rexlab self-play" if is_selfplay(source) else "rexlab tournament"
-    with atomic_file(path) as file:
+    with output.open() as file:
         writer = csv.writer(_Utf8(file))
         for item in stored_games(source, in_order=True) if kind == ".pgn" else _rows(source, table):
             if isinstance(item, GameRecord):

@@ -16,14 +16,13 @@ from pathlib import Path
 from time import monotonic
 from typing import IO, NamedTuple, Self
 
-import msgspec
-
 from bench.formats.text import line_error, require_file
-from bench.jobs.files import atomic_file
 from bench.jobs.folder import read_run
 from bench.stats.tally import HALF_POINTS, Scored, fingerprint
 from bench.tournament.settings import MAX_GAMES
 from search.inputs.errors import InputError, quoted
+from search.storage.atomic import atomic_file
+from search.storage.checked import Damaged, parse_json
 
 log = logging.getLogger("rexlab")
 
@@ -90,13 +89,9 @@ class GameRecord:
     def parse(cls, line: bytes) -> GameRecord:
         """Raises ValueError with the cause. Fields that a later version added are passed over."""
         try:
-            record = msgspec.convert(json.loads(line), cls)
-        except msgspec.ValidationError as error:
-            raise ValueError(str(error)) from None
-        except UnicodeDecodeError:
-            raise ValueError("this is not UTF-8 text") from None
-        except (ValueError, RecursionError):
-            raise ValueError("each line must be one whole JSON object") from None
+            record = parse_json(line, cls, "a game")
+        except Damaged as error:
+            raise ValueError(error.cause) from None
         # Annotated games come from PGN too, where a game may be unfinished or its players unnamed.
         annotated = record.mistakes is not None
         if record.result not in HALF_POINTS and not (annotated and record.result == "*"):

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import msgspec
 
-from bench.jobs.folder import atomic_file
-from search.inputs.errors import InputError
+from search.storage.atomic import atomic_file
+from search.storage.checked import read_json
 
 FORMAT = 1
 CHECKPOINT_FILE = "progress.json"
@@ -74,12 +74,4 @@ class Checkpoint:
 
 def read_checkpoint(folder: Path) -> Checkpoint:
     path = folder / CHECKPOINT_FILE
-    try:
-        done = msgspec.json.decode(path.read_bytes(), type=Checkpoint)
-    except (FileNotFoundError, NotADirectoryError):
-        return Checkpoint()
-    except msgspec.DecodeError as error:
-        raise InputError(f"{path} is damaged: {error}") from None
-    if done.format != FORMAT:
-        raise InputError(f"{path} has format {done.format}: upgrade rexlab to read it")
-    return done
+    return read_json(path, Checkpoint, FORMAT) if path.exists() else Checkpoint()

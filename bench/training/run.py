@@ -13,9 +13,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bench.formats.text import require_output
+from bench.formats.output import Output, is_network
 from bench.games import make_game, names_a_game
-from bench.jobs.folder import RunFolder, atomic_file
+from bench.jobs.folder import RunFolder
 from bench.jobs.pool import LocalPool, Pool, in_order, usable_cores
 from bench.jobs.user_files import UserFiles
 from bench.stats.elo import estimate
@@ -32,6 +32,7 @@ from search.evaluation.network import Network, read_network, variant_of
 from search.evaluation.weights import from_tables
 from search.game.base import Game
 from search.inputs.errors import InputError
+from search.storage.atomic import atomic_file
 
 GAMES_PER_JOB, JOBS_PER_SHARD = 10, 20
 START_FILE = "start.nnue"
@@ -70,7 +71,7 @@ def train(
     progress: Callable[[Progress], None] | None = None,
 ) -> Trained:
     """Write the best network to the file `out`. The same call resumes, from `out`.training/."""
-    game, path = make_game(training.game), require_output(out)
+    game, path = make_game(training.game), Output(out, replaces=is_network).path
     home = path.with_name(f"{path.name}.training")
     start = None if read_checkpoint(home).start else find_start(game, training.start)
     if names_a_game(os.fspath(out)):

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bench.jobs.folder import atomic_file
 from search.inputs.errors import InputError
+from search.storage.atomic import atomic_file
 
 SHUFFLED_POSITIONS = 4_000_000  # are in memory at once, at about 60 bytes each
 

@@ -6,10 +6,10 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
+from bench.formats.output import GENERATOR, Output, is_our_picture
 from bench.formats.stored import find_games
-from bench.formats.text import require_output
 from bench.games import make_game
-from bench.jobs.folder import RUN_FILE, atomic_file
+from bench.jobs.folder import RUN_FILE
 from bench.viewer.embed import TEMPLATES, viewer_html
 from bench.viewer.selection import DEFAULT_LIMIT, Selection
 
@@ -41,7 +41,8 @@ def view(
     `result`. `game` replaces the game that the file names.
     """
     selection = Selection(index, player, result, limit)
-    given, path = Path(os.path.expanduser(file)), require_output(out, ".html", ".htm")
+    output = Output(out, ".html", ".htm", inputs=(file, game), replaces=is_our_picture)
+    given = Path(os.path.expanduser(file))
     given = given.parent if given.name == RUN_FILE else given
     source = find_games(given)
     records, total, holds = selection.read(source, game and make_game(game).spec)
@@ -49,8 +50,8 @@ def view(
     html = TEMPLATES.get_template("page.html").render(
         title=title or f"{given.resolve().name} · {specs}",
         holds=holds,
+        generator=GENERATOR,
         viewer=viewer_html(records, ""),
     )
-    with atomic_file(path) as page:
-        page.write(html.encode(errors="replace"))
-    return Page(str(path), tuple(record.index for record in records), total, holds)
+    output.write(html.encode(errors="replace"))
+    return Page(str(output), tuple(record.index for record in records), total, holds)

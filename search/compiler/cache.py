@@ -26,6 +26,7 @@ from numba.core import compiler, config, serialize
 from numba.core.caching import NullCache
 
 from search.compiler.sources import source_digest
+from search.storage.atomic import atomic_file
 
 UNUSED_DAYS = 30  # a kernel that was not loaded for this long is deleted
 
@@ -94,17 +95,13 @@ class KernelCache(NullCache):
             raise RuntimeError(f"{self._name} reads a global array over 1 MB: pass it instead")
         path = self.path(signature, result.target_context)
         payload = serialize.dumps(result._reduce())
-        partial = path.with_suffix(f".{os.getpid()}.partial")
         try:
-            partial.write_bytes(hashlib.sha256(payload).digest() + payload)
-            partial.replace(path)
+            with atomic_file(path) as file:
+                file.write(hashlib.sha256(payload).digest() + payload)
         except OSError as error:
             _warn_not_kept(path.parent, error.strerror)
         else:
             _prune(path.parent)
-        finally:
-            with suppress(OSError):
-                partial.unlink()
 
 
 @cache
@@ -119,5 +116,5 @@ def _prune(folder: Path) -> None:
     oldest = time.time() - UNUSED_DAYS * 86_400
     for file in folder.iterdir():
         with suppress(OSError):
-            if file.suffix in (".kernel", ".lock", ".partial") and file.stat().st_mtime < oldest:
+            if file.suffix in (".kernel", ".lock", ".tmp") and file.stat().st_mtime < oldest:
                 file.unlink()

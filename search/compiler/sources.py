@@ -8,14 +8,16 @@ from itertools import takewhile
 from pathlib import Path
 
 from search.compiler.packages import ROOT, our_packages
-from search.moved import MOVED
 
 # Parsing would take longer than loading the kernels. Matching too much costs only a recompile.
 _IMPORT = re.compile(rb"^[ \t]*(?:from +(\.*)([\w.]*) +)?import +(\([^)]*\)|.*)", re.MULTILINE)
 
 
 def source_digest(files: Iterable[Path]) -> str:
-    """Follows imports of rexlab's modules, of a file's own package, and of its neighbours."""
+    """Follows imports of rexlab's modules, of a file's own package, and of its neighbours.
+
+    A name that a package exports lazily is followed through that package's own imports.
+    """
     digests: dict[Path, bytes] = {}
     waiting = [file.resolve() for file in files]
     while waiting:
@@ -37,18 +39,12 @@ def _read(file: Path, *version: int) -> tuple[bytes, list[Path]]:
             if dots:
                 imported += _files_along(file.parents[len(dots) - 1], parts)
             elif parts and parts[0] in our_packages():
-                imported += _ours(parts)
+                imported += _files_along(ROOT, parts)
             elif parts and (package := _own_package(file)) and parts[0] == package.name:
                 imported += _files_along(package.parent, parts)
             elif not any(file.is_relative_to(ROOT / package) for package in our_packages()):
                 imported += _files_along(file.parent, parts)
     return hashlib.sha256(source).digest(), imported
-
-
-def _ours(parts: list[str]) -> list[Path]:
-    """A name that a package exports lazily is followed through that package's own imports."""
-    module = next((MOVED[n] for n in map(".".join, (parts, parts[:-1])) if n in MOVED), None)
-    return _files_along(ROOT, module.split(".") if module else parts)
 
 
 @cache

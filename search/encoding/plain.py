@@ -40,8 +40,6 @@ class PlainEncoding(Encoding):
 
 def plain_encoding(game: Game) -> Encoding:
     """Action `64 * target + origin`, with both squares as the mover sees them."""
-    names = game.evaluation.planes
-    if not names:
-        raise InputError(f"{game.spec} has neither planes nor an encoding")
+    names = game.rules.plane_names
     boards = [f"{owner} {name}" for owner in ("own", "opposing") for name in names]
     return PlainEncoding(game, _CODER, boards, {}, 64)

@@ -9,7 +9,7 @@ from search.lazy import lazy_names
 
 if TYPE_CHECKING:
     from search.compiler.jit import Array, Bitboard, Record, helper, inline
-    from search.game.base import Game, Likeness, Packed, Piece
+    from search.game.base import Game, Packed, Piece
     from search.game.board import (
         SQUARE_NAMES,
         SQUARES,
@@ -27,7 +27,7 @@ else:
 
 __all__ = [
     "DRAW", "LOSS", "REASONS", "SQUARES", "SQUARE_NAMES", "WIN",
-    "Array", "Bitboard", "Game", "Likeness", "Packed", "Piece", "Record", "Rules",
+    "Array", "Bitboard", "Game", "Packed", "Piece", "Record", "Rules",
     "bitboard", "ending_code", "helper", "inline", "lowest", "make_move", "origin", "popcount",
     "read_counters", "read_ranks", "read_side", "rest", "rotate", "shr", "squares_of", "target",
     "write_ranks",

@@ -46,9 +46,6 @@ class Comparable(NamedTuple):
     """A position that all of them read, with rules at hand that random play seldom meets."""
 
 
-Likeness = Comparable  # its earlier name
-
-
 class Game(ABC):
     """One game with its options: its `rules`, and its notation. Games with one spec are equal."""
 
@@ -79,7 +76,7 @@ class Game(ABC):
     @cached_property
     def comparable(self) -> Comparable | None:
         """What it shares with the games that `compare` can hold it against."""
-        return getattr(self, "likeness", None)  # its earlier name
+        return None
 
     @cached_property
     def name(self) -> str:

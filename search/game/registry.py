@@ -4,7 +4,7 @@ A definition lists what is built on top of a game, so this layer knows it only b
 """
 
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Protocol, runtime_checkable
 
@@ -21,13 +21,9 @@ class Declared(Protocol):
 
 
 DECLARED: dict[str, Declared] = {}
-FALLBACKS: list[Callable[[str, str], Declared]] = []
-"""They make a definition, from its family and its module, for a game that declared none."""
 
 
 def declared_for(game: Any) -> Declared:
-    if game.family not in DECLARED and FALLBACKS:
-        return FALLBACKS[-1](game.family, type(game).__module__)
     return declared(game.family)
 
 

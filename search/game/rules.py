@@ -31,13 +31,12 @@ def play(state: Record, move: int) -> None:
     """Play a listed move in place. The sides alternate. A move that ends the game sets `end`."""
 
 
-@optional
+@dispatched
 def planes(state: Record, side: int) -> tuple[Bitboard, ...]:
     """A side's features: at most 16 bitboards, such as one for each kind of piece.
 
     The first is not a set of squares. Its bits are other facts, such as the pieces in hand.
     """
-    return (0,)  # only a game that was registered before there were networks has none
 
 
 @optional

@@ -171,8 +171,6 @@ class State:
         moves = np.empty(MAX_MOVES, np.int32)
         return moves[: 0 if self._outcome else turn.list_moves(self._packed, moves, safe)]
 
-    _codes = move_codes  # its earlier name, which the manual's model of a bot used
-
     def _texts(self, safe: bool) -> tuple[str, ...]:
         write, packed = self._game.write_move, self._packed
         return tuple([write(packed, move) for move in self.move_codes(safe).tolist()])

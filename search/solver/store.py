@@ -4,9 +4,7 @@ import hashlib
 import inspect
 import json
 import logging
-import os
 import re
-import tempfile
 import zlib
 from pathlib import Path
 from typing import Any
@@ -17,6 +15,8 @@ from search.compiler.cache import cache_folder
 from search.compiler.dispatch import COMMON_FIELDS
 from search.compiler.sources import source_digest
 from search.solver.material import Endings, Material
+from search.storage.atomic import atomic_file
+from search.storage.checked import parse_json
 
 FORMAT = 1
 _MAX_HEADER = 1 << 16  # bytes
@@ -49,7 +49,7 @@ class Store:
         """Whether the table seems to be there. Only `load` finds all damage."""
         try:
             with self.path(material).open("rb") as file:
-                header = json.loads(file.readline(_MAX_HEADER))
+                header = parse_json(file.readline(_MAX_HEADER), dict[str, Any], "a table")
             return material in self._unsaved or self._is_current(header, material)
         except (OSError, ValueError):
             return material in self._unsaved
@@ -60,7 +60,7 @@ class Store:
         path = self.path(material)
         try:
             line, _, payload = path.read_bytes().partition(b"\n")
-            header = json.loads(line)
+            header = parse_json(line, dict[str, Any], path)
             if not self._is_current(header, material):
                 return None
             if header["sha256"] == _digest(payload):
@@ -78,10 +78,9 @@ class Store:
         payload = zlib.compress(values.astype(f"<u{values.itemsize}", copy=False).data, 1)
         header = {**self._header(material), "sha256": _digest(payload)}
         try:
-            with tempfile.TemporaryDirectory(".partial", dir=path.parent) as folder:
-                partial = Path(folder) / path.name
-                partial.write_bytes(json.dumps(header).encode() + b"\n" + payload)
-                os.replace(partial, path)
+            with atomic_file(path) as file:
+                file.write(json.dumps(header).encode() + b"\n")
+                file.write(payload)
         except OSError as error:
             log.warning("Could not keep a table, so it stays in memory: %s", error)
             self._unsaved[material] = values
@@ -98,8 +97,8 @@ class Store:
             "rules": self._rules,
         }
 
-    def _is_current(self, header: Any, material: Material) -> bool:
-        if not isinstance(header, dict) or header.get("rules") not in self._accepted:
+    def _is_current(self, header: dict[str, Any], material: Material) -> bool:
+        if header.get("rules") not in self._accepted:
             return False
         expected = self._header(material) | {"rules": header["rules"]}
         return all(header.get(key) == value for key, value in expected.items())

@@ -118,8 +118,6 @@ class Section:
     exhibits: Sequence[Exhibit] = ()
     claims: Mapping[str, Sequence[Claim]] = field(default_factory=dict)
     facts: Mapping[str, Sequence[Fact]] = field(default_factory=dict)
-    experiment: bool = False
-    """Whether it came from `Subject.experiments`. The study sets this."""
 
 
 @dataclass(frozen=True)

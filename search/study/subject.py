@@ -9,11 +9,7 @@ from search.game.base import Game, Piece
 from search.game.board import SQUARE_NAMES
 from search.game.codes import TARGET_SHIFT
 from search.game.state import State
-from search.study.exhibits import Section
 from search.study.experiment import Experiment, Scale
-from search.study.lab import Lab as Lab
-from search.study.trials import Played as Played
-from search.study.trials import Start as Start
 
 
 class Kind(NamedTuple):
@@ -118,10 +114,6 @@ class Subject:
 
     def plan(self, scale: Scale) -> Iterable[Experiment]:
         """Declare the questions that only this game raises, and its lessons."""
-        return ()
-
-    def experiments(self, lab: Lab) -> Iterable[Section]:
-        """The earlier form of `plan`, in which a game runs its matches itself."""
         return ()
 
 

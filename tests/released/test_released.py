@@ -9,9 +9,9 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from search.weights import weights_for, weights_text
 
 import bench
+from search.evaluation.weights import weights_for, weights_text
 
 HERE = Path(__file__).parent
 POSITIONS = {

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
@@ -22,7 +22,7 @@ from bench.study.play.runner import slug
 from bench.study.settings import Study
 from search.study.estimates import Estimate
 from search.study.exhibits import Conclusion, Headline, Lesson, Section
-from search.study.wording import amount, with_span
+from search.study.wording import amount
 
 SECTIONS = (
     sections.balance,
@@ -42,11 +42,9 @@ def curve_key(curve: Curve) -> str:
 
 
 class Results:
-    """The control is the first game. `earlier` holds the sections of `Subject.experiments`."""
+    """The control is the first game."""
 
-    def __init__(
-        self, study: Study, games: Sequence[Measured], earlier: Mapping[str, Sequence[Section]]
-    ) -> None:
+    def __init__(self, study: Study, games: Sequence[Measured]) -> None:
         self.study, self.games, self.control = study, games, games[0]
         self.studied = [game for game in games if game.plan.studied]
         self.specs = [game.spec for game in games]
@@ -57,8 +55,7 @@ class Results:
         own: dict[str, list[Headline]] = {}
         for game in self.studied:
             found = list(self._conclusions(game))
-            parts = [replace(each, experiment=True) for each in earlier.get(game.spec, ())]
-            parts += [each for each in found if isinstance(each, Section)]
+            parts = [each for each in found if isinstance(each, Section)]
             self.sections += [_named(game, part) for part in parts]
             lessons = (e for e in found if isinstance(e, Lesson) and not e.evidence.refuted)
             self.lessons[game.spec] = [_named(game, lesson) for lesson in lessons]
@@ -69,19 +66,8 @@ class Results:
 
     def compared(self, spec: str) -> list[Verdict]:
         """A game's comparisons with the control."""
-        earlier = {section.key for section in self.sections if section.experiment}
         own = (v for v in self.verdicts if v.game == spec != self.control.spec)
-        return [
-            v for v in own if v.claim.against or (v.claim.headline and v.section not in earlier)
-        ]
-
-    def _earlier_findings(self, spec: str) -> Iterator[Item]:
-        """What `Subject.experiments` asks a summary to tell, though it is from one strength."""
-        for section in (section for section in self.sections if section.experiment):
-            own = (v for v in self.verdicts if (v.game, v.section) == (spec, section.key))
-            yield from (Item(*v.finding, section.key) for v in own if v.claim.headline)
-            for lead, text, numbers in section.facts.get(spec, ()):
-                yield Item(lead, text.format(*map(with_span, numbers)), section.key)
+        return [v for v in own if v.claim.against or v.claim.headline]
 
     def _conclusions(self, game: Measured) -> Iterable[Conclusion]:
         for experiment in game.plan.experiments:
@@ -106,7 +92,6 @@ class Results:
             for h in own
             if h.sentence and h.key in curves
         ]
-        facts += self._earlier_findings(game.spec)
         first = leading(compared, curves, MOST_FINDINGS - min(len(facts), MOST_FACTS))
         differences = [item(v.finding.lead, curves[v.claim.key]) for v in first]
         keys = dict.fromkeys([*(h.key for h in own), *(v.claim.key for v in first), *ALWAYS])

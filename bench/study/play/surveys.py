@@ -9,12 +9,14 @@ from pathlib import Path
 from typing import Any, cast
 
 from bench.bots import make_bot
-from bench.jobs.folder import atomic_file
 from bench.jobs.pool import Pool, in_order
 from bench.jobs.user_files import UserFiles
 from bench.jobs.worker import Work
 from search.alphabeta.bot import AlphaBeta
 from search.game.base import Game
+from search.inputs.errors import InputError
+from search.storage.atomic import atomic_file
+from search.storage.checked import read_json
 from search.study.analyst import Analyst
 
 FORMAT = 1
@@ -47,9 +49,9 @@ def apply(
 
 def remembered(path: Path, items: list[Any], compute: Callable[[], list[Any]]) -> list[Any]:
     """The results that a file holds for these items. One that is damaged is made again."""
-    with suppress(OSError, ValueError, KeyError, TypeError):
-        stored = json.loads(path.read_bytes())
-        if (stored["format"], stored["items"]) == (FORMAT, json.loads(json.dumps(items))):
+    with suppress(InputError, KeyError):
+        stored = read_json(path, dict[str, Any], FORMAT)
+        if stored["items"] == json.loads(json.dumps(items)):
             return stored["results"]
     text = json.dumps({"format": FORMAT, "items": items, "results": compute()})
     path.parent.mkdir(parents=True, exist_ok=True)

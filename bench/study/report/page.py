@@ -10,7 +10,7 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from bench.jobs.folder import atomic_file
+from bench.formats.output import write_result
 from bench.study.conclude.results import Results
 from bench.study.conclude.verdicts import FEWEST_OPENINGS
 from bench.study.measure.measured import Measured
@@ -41,8 +41,8 @@ def write_report(results: Results, out: Path) -> dict[str, Any]:
         if isinstance(exhibit, Diagram) or key in data.tables
     }
     for key, rows in numbers["tables"].items():
-        _write(out / "tables" / f"{key}.csv", tables.csv_text(rows))
-    _write(out / DATA_FILE, json.dumps(numbers, indent=1, allow_nan=False) + "\n")
+        _write(out, f"tables/{key}.csv", tables.csv_text(rows))
+    _write(out, DATA_FILE, json.dumps(numbers, indent=1, allow_nan=False) + "\n")
     control, *others = results.games
     examples = [example for game in (*others, control) for example in example_games(game.main)]
     page = _templates(results).get_template("report.html")
@@ -59,7 +59,7 @@ def write_report(results: Results, out: Path) -> dict[str, Any]:
         fewest_openings=FEWEST_OPENINGS,
         long_table=LONG_TABLE,
     )
-    _write(out / REPORT_FILE, html)
+    _write(out, REPORT_FILE, html)
     return numbers
 
 
@@ -75,7 +75,7 @@ def _shown(data: Data, exhibit: Exhibit, out: Path) -> dict[str, Any]:
         svg = plot(exhibit, data.results.specs)
         source = "data:image/svg+xml;base64," + b64encode(svg.encode()).decode()
         item |= {"kind": "maps" if isinstance(exhibit, Maps) else "plot", "source": source}
-    _write(out / "figures" / f"{exhibit.key}.svg", svg)
+    _write(out, f"figures/{exhibit.key}.svg", svg)
     return item
 
 
@@ -111,7 +111,5 @@ def _templates(results: Results) -> Environment:
     return templates
 
 
-def _write(path: Path, text: str) -> None:
-    path.parent.mkdir(exist_ok=True)
-    with atomic_file(path) as file:
-        file.write(text.encode(errors="replace"))
+def _write(out: Path, name: str, text: str) -> None:
+    write_result(out, name, text.encode(errors="replace"))

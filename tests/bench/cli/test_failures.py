@@ -18,13 +18,13 @@ SPELT = r"A\x1b]0;title\x07\x9b\r\u202e"
 EXPORT = """
 import signal, sys, time
 from bench.cli import main
-from bench.jobs import files
+from search.storage import atomic
 
 def wait(_):
     print("writing", flush=True)
     time.sleep(300)
 
-files.os.fsync = wait
+atomic.os.fsync = wait
 signal.signal(signal.SIGHUP, signal.SIG_DFL)
 sys.exit(main(["export", "games.jsonl", "--out", "games.csv"]))
 """

@@ -10,10 +10,11 @@ import psutil
 import pytest
 
 from bench.jobs import base, versions
-from bench.jobs.folder import RunFolder, atomic_file, default_folder
+from bench.jobs.folder import RunFolder, default_folder
 from bench.jobs.pool import LocalPool
 from bench.jobs.worker import JobFailed
 from search.inputs.errors import InputError
+from search.storage.atomic import atomic_file
 
 WORK = """
 import os, pathlib, signal

@@ -10,12 +10,9 @@ import pandas
 import pytest
 
 from bench import Budget, InputError, Study, make_game, read_games, run_study
-from bench.stats.tally import HALF_POINTS
 from bench.study import settings
 from bench.study.conclude.ratings import MATCHES
 from bench.study.lessons.material import Material
-from eeex.study.subject import ChessSubject
-from search.study.exhibits import Fact, Section, Table
 from tests.conftest import ROOT
 
 NAME = "<img src=x onerror=alert(1)>"
@@ -195,29 +192,6 @@ def test_nodes_set_the_main_players_and_the_others_follow(rexlab, tmp_path, monk
 def test_the_ratings_are_those_of_the_shipped_network():
     network = make_game("chess").evaluation.network_file.read_bytes()
     assert json.loads(MATCHES.read_text())["network_sha256"] == sha256(network).hexdigest()
-
-
-@pytest.mark.usefixtures("no_plots")
-def test_a_game_that_runs_its_own_experiments_still_can(tmp_path, pool, monkeypatch):
-    def experiments(self, lab):
-        games = lab.self_play("own", [(self.game.start().position, ("e2e4",))] * 2, self.game)
-        score = lab.sample("own").mean([game.score for game in games])
-        unaware = lab.unaware_score("unaware", self.game, "chess", lab.size(1))
-        row = [lab.nodes, len(lab.main_games()), score, unaware.openings]
-        yield Section(
-            "own",
-            "Own",
-            "",
-            [Table("own", "Own", list("abcd"), [row])],
-            facts={"chess": [Fact("Mine.", "{}", [score])]},
-        )
-
-    monkeypatch.setattr(ChessSubject, "experiments", experiments)
-    found = run_study(Study(["chess"], budget=Budget(2, 16, experiment_games=4)), tmp_path, pool)
-    [row] = found["tables"]["chess-own"]
-    score = sum(HALF_POINTS[game.result] for game in read_games(tmp_path / "runs/chess/own")) / 4
-    assert [row[column] for column in "abcd"] == [8, 2, score, 2]
-    assert found["facts"]["chess"][0].startswith("Mine.")
 
 
 @pytest.mark.thorough

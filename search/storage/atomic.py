@@ -1,7 +1,9 @@
 """Files that are whole or absent, and failures that say which file they are about."""
 
 import os
-from collections.abc import Iterator
+import secrets
+import shutil
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO
@@ -19,14 +21,22 @@ def naming(path: str | Path) -> Iterator[None]:
 
 
 @contextmanager
-def atomic_file(path: Path) -> Iterator[IO[bytes]]:
-    """A file that takes the place of `path` only once it is complete and on the disk."""
-    draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
+def atomic_file(path: Path, ready: Callable[[Path], object] | None = None) -> Iterator[IO[bytes]]:
+    """A file that takes the place of `path` only once it is complete and on the disk.
+
+    `ready` is given the complete draft just before that. This is for rexlab's own files: one that
+    the user names is written by `bench.formats.output.Output`.
+    """
+    draft = path.with_name(f".{path.name[:50]}.{secrets.token_hex(4)}.tmp")
     try:
         with naming(path), draft.open("wb") as file:
+            with suppress(OSError):
+                shutil.copymode(path, draft)
             yield file
             file.flush()
             os.fsync(file.fileno())
+        if ready:
+            ready(draft)
         draft.replace(path)
     except OSError as error:
         if error.filename == str(draft):  # a name that the user never gave

@@ -1,0 +1,1 @@
+"""Stored files: writing one whole, and reading its JSON with checks."""
