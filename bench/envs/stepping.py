@@ -7,7 +7,7 @@ from search.compiler.jit import Array, Record, helper, inline, kernel
 from search.encoding.coder import MAX_LEGAL, action_of, mark, observe, offered_moves
 from search.game import rules
 from search.game.codes import LOSS, NO_MOVE, VERDICT, WIN
-from search.game.judge import ending, occurrences
+from search.game.judge import cycle_length, ending
 from search.kernel.bits import lowest, popcount, rest
 from search.kernel.lists import move_buffer
 from search.kernel.memory import copy, stack_array
@@ -74,7 +74,8 @@ def advance(
         if move != NO_MOVE and move != RESTART:
             rules.play(state, move)
             here = _remember(state, history, here, resets_are_final)
-            verdict = ending(state, occurrences(history, here, here, history[here]) >= 2) & VERDICT
+            cycle = cycle_length(state, history, here, here, history[here])
+            verdict = ending(state, cycle) & VERDICT
             plies[row] += 1
             too_long = plies[row] >= max_plies and not verdict
         rewards[row] = 1.0 if verdict == LOSS else -1.0 if verdict == WIN else 0.0

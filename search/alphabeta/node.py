@@ -22,7 +22,6 @@ from search.game.codes import (
     MAX_MOVES,
     MAX_PLY,
     NO_MOVE,
-    NO_PROGRESS_PLIES,
     VERDICT,
     WIN,
     WIN_SCORE,
@@ -84,7 +83,7 @@ def descend(work: Record, table: Array, ply: int, move: int) -> None:
     else:
         rules.play(child, move)
         work.played[there] = piece_square(parent.side, move)
-        work.window[there] = min(work.window[here] + 1, child.clock)
+        work.window[there] = min(work.window[here] + 1, rules.window(child))
         work.nodes += 1
     key = rules.key(child)
     expect(table, key)
@@ -93,21 +92,23 @@ def descend(work: Record, table: Array, ply: int, move: int) -> None:
 
 
 @inline
-def _repeated(work: Record, ply: int) -> bool:
-    """A third occurrence. With the table on, a second within the search: it could go on."""
-    here, earlier, back = work.root + ply, 0, 2
+def _cycle(work: Record, ply: int) -> int:
+    """As `judge.cycle_length`. With the table on, one repetition in the search will do."""
+    here, missing, back = work.root + ply, rules.repetitions(work.stack[np.uint64(ply)]) - 1, 2
     while back <= work.window[np.uint64(ply)]:
         if work.keys[np.uint64(here - back)] == work.keys[np.uint64(here)]:
-            earlier += 2 if back < ply and work.techniques & USE_TABLE else 1
+            missing -= 1
+            if missing == 0 or (back < ply and work.techniques & USE_TABLE):
+                return back
         back += 2
-    return earlier >= 2
+    return 0
 
 
 @inline
 def decided(work: Record, ply: int, start: int) -> int:
     """The score of a node that needs no search, or UNDECIDED."""
     state = work.stack[np.uint64(ply)]
-    ending = state.end or house_draw(state, _repeated(work, ply))
+    ending = state.end or house_draw(state, _cycle(work, ply))
     if ending:
         return score_of(ending, ply)
     if ply >= MAX_PLY - 1 or start > MOVE_SPACE - MAX_MOVES:
@@ -117,7 +118,7 @@ def decided(work: Record, ply: int, start: int) -> int:
 
 @inline
 def trusts_table(state: Record) -> bool:
-    return state.clock < NO_PROGRESS_PLIES - NEAR_DRAW_PLIES
+    return rules.plies_left(state) > NEAR_DRAW_PLIES
 
 
 @inline

@@ -76,7 +76,7 @@ def _score_moves(packed: Array, evaluator: Array, moves: Array, scores: Array) -
     for index in range(count):
         after = clone(packed[0])
         rules.play(after, moves[index])
-        verdict = ending(after, False) & VERDICT
+        verdict = ending(after, 0) & VERDICT
         if verdict == ONGOING:
             doomed = not rules.count_safe(after) and rules.stuck(after) == DOOMED
             scores[index] = WIN_SCORE - 3 if doomed else -static_score(evaluator[0], after, 0, 0)

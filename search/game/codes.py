@@ -12,7 +12,7 @@ FLAG = 1 << 26
 IDENTITY = (1 << PIECE_SHIFT) - 1 | 3 << EXTRA_SHIFT
 MOVE_BITS = 27
 NO_MOVE = 0
-MAX_PLANES = 16  # of one side
+MAX_PLANES = 20  # of one side
 MAX_PLY = 128  # the longest line that alpha-beta searches
 
 # More than any readable position has. The widest is Jurassic's with eight pieces that chain: see

@@ -55,6 +55,10 @@ class Rules:
     key: Number | None = None
     stuck: Number | None = None
     dead: Truth | None = None
+    window: Number | None = None
+    repetitions: Number | None = None
+    plies_left: Number | None = None
+    ruling: Callable[[Record, int], int] | None = None
     draws_apply: Truth | None = None
     in_check: Truth | None = None
     gain: Callable[[Record, int], int] | None = None

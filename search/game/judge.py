@@ -5,10 +5,7 @@ from search.game import rules
 from search.game.codes import (
     DOOMED,
     MATERIAL,
-    NO_PROGRESS,
-    NO_PROGRESS_PLIES,
     ONGOING,
-    REPETITION,
 )
 from search.kernel.bits import wide
 
@@ -23,25 +20,37 @@ def occurrences(keys: Array, end: int, window: int, key: int) -> int:
 
 
 @inline
-def house_draw(state: Record, repeated: bool) -> int:
-    """The house draw that ends the game here, or ONGOING."""
-    draw = ONGOING
-    if rules.dead(state):
-        draw = MATERIAL
-    elif state.clock >= NO_PROGRESS_PLIES:
-        draw = NO_PROGRESS
-    elif repeated:
-        draw = REPETITION
-    return draw if draw and rules.draws_apply(state) else ONGOING
+def cycle_length(state: Record, keys: Array, end: int, window: int, key: int) -> int:
+    """If this position has come often enough to end the game, the plies since the first time.
+
+    Otherwise 0. Those before it are the last `window` of `keys[:end]`.
+    """
+    missing = rules.repetitions(state) - 1
+    for back in range(2, min(window, end) + 1, 2):
+        if keys[end - back] == key:
+            missing -= 1
+            if missing == 0:
+                return back
+    return 0
+
+
+@inline
+def house_draw(state: Record, cycle: int) -> int:
+    """The ending by material, want of progress or repetition, or ONGOING.
+
+    `cycle` is from `cycle_length`. In some games such an ending is a win or a loss.
+    """
+    code = MATERIAL if rules.dead(state) else rules.ruling(state, cycle)
+    return code if code and rules.draws_apply(state) else ONGOING
 
 
 @helper
-def ending(state: Record, repeated: bool) -> int:
-    """How the game has ended, or ONGOING. `repeated` says that this is a third occurrence."""
+def ending(state: Record, cycle: int) -> int:
+    """How the game has ended, or ONGOING. `cycle` is from `cycle_length`."""
     if state.end:
         return wide(state.end)
     if rules.count_safe(state):
-        return house_draw(state, repeated)
+        return house_draw(state, cycle)
     code = rules.stuck(state)
     return ONGOING if code == DOOMED else code
 

@@ -12,7 +12,17 @@ and counts are empty once the game's own rules have ended it. They leave the hou
 from search.compiler.dispatch import dispatched, optional
 from search.compiler.jit import Array, Bitboard, Record
 from search.evaluation.terms import PLANE_TERMS, folded, term
-from search.game.codes import FULL_PHASE, LOSS, NO_MOVE_LEFT, REDUCTIONS, STAND_PAT
+from search.game.codes import (
+    FULL_PHASE,
+    LOSS,
+    NO_MOVE_LEFT,
+    NO_PROGRESS,
+    NO_PROGRESS_PLIES,
+    ONGOING,
+    REDUCTIONS,
+    REPETITION,
+    STAND_PAT,
+)
 from search.kernel.bits import lowest, popcount, rest, shr, wide
 from search.kernel.lists import move_buffer, target
 from search.kernel.rng import mix
@@ -33,7 +43,7 @@ def play(state: Record, move: int) -> None:
 
 @dispatched
 def planes(state: Record, side: int) -> tuple[Bitboard, ...]:
-    """A side's features: at most 16 bitboards, such as one for each kind of piece.
+    """A side's features: at most MAX_PLANES bitboards, such as one for each kind of piece.
 
     The first is not a set of squares. Its bits are other facts, such as the pieces in hand.
     """
@@ -92,6 +102,35 @@ def stuck(state: Record) -> int:
 def dead(state: Record) -> bool:
     """Whether the material draw holds."""
     return False
+
+
+@optional
+def window(state: Record) -> int:
+    """How many plies ago, at most, this position can have stood on the board."""
+    return wide(state.clock)
+
+
+@optional
+def repetitions(state: Record) -> int:
+    """The occurrence of a position that ends the game, or 0 if none does."""
+    return 3
+
+
+@optional
+def plies_left(state: Record) -> int:
+    """The plies until want of progress ends the game."""
+    return NO_PROGRESS_PLIES - state.clock
+
+
+@optional
+def ruling(state: Record, cycle: int) -> int:
+    """The ending by want of progress or by repetition, or ONGOING. It need not be a draw.
+
+    `cycle` is the plies since the first of the occurrences that end the game, or 0.
+    """
+    if plies_left(state) <= 0:
+        return NO_PROGRESS
+    return REPETITION if cycle else ONGOING
 
 
 @optional

@@ -3,7 +3,7 @@
 from search.compiler.jit import Array, kernel
 from search.game import rules
 from search.game.codes import IDENTITY, ILLEGAL, NO_MOVE
-from search.game.judge import ending, occurrences
+from search.game.judge import cycle_length, ending
 from search.kernel.bits import wide
 from search.kernel.lists import move_buffer
 from search.kernel.memory import copy, keys_in
@@ -29,8 +29,8 @@ def advance(before: Array, after: Array, identity: int, history: bytes) -> tuple
             return ILLEGAL, 0, 0, 0
         rules.play(state, chosen)
     key, keys = rules.key(state), keys_in(history)
-    repeated = occurrences(keys, len(keys), len(keys), key) >= 2
-    return ending(state, repeated), key, wide(state.side), wide(state.clock)
+    cycle = cycle_length(state, keys, len(keys), len(keys), key)
+    return ending(state, cycle), key, wide(state.side), wide(state.clock)
 
 
 @kernel

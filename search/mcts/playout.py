@@ -2,8 +2,8 @@
 
 from search.compiler.jit import Array, Record, helper
 from search.game import rules
-from search.game.codes import DOOMED, DRAW, LOSS, ONGOING, VERDICT
-from search.game.judge import house_draw, occurrences
+from search.game.codes import DOOMED, DRAW, LOSS, MAX_HISTORY, ONGOING, VERDICT
+from search.game.judge import cycle_length, house_draw
 from search.kernel.lists import move_buffer
 from search.kernel.rng import random_below
 from search.mcts.tree import opposite
@@ -19,8 +19,8 @@ def verdict_and_moves(state: Record, keys: Array, here: int, moves: Array) -> tu
     keys[here] = rules.key(state)
     count = rules.safe_moves(state, moves, 0)
     if count:
-        repeated = state.clock >= 4 and occurrences(keys, here, state.clock, keys[here]) >= 2
-        return house_draw(state, repeated) & VERDICT, count
+        cycle = cycle_length(state, keys, here, min(rules.window(state), MAX_HISTORY), keys[here])
+        return house_draw(state, cycle) & VERDICT, count
     verdict = rules.stuck(state) & VERDICT
     return verdict, rules.all_moves(state, moves, 0)
 

@@ -20,7 +20,7 @@ _LEAPS = {
 }  # fmt: skip
 _ATOMS = {letter: letter for letter in _LEAPS} | {"K": "WF", "R": "W", "B": "F", "Q": "WF"}
 _RIDERS = "RBQ"
-_PART = re.compile(rf"([mcnpgfbvrlsh]*)([{''.join(_ATOMS)}])(\2|\d)?", re.ASCII)
+_PART = re.compile(rf"([mcnpgiefbvrlsh]*)([{''.join(_ATOMS)}])(\2|\d)?", re.ASCII)
 _MODIFIER = re.compile(r"([fbvrlsh])\1|[fbvh][rlsh]|[rlsh][fbvh]|.")
 _DIRECTION = re.compile(r"([fbvrls])\1?|[fb][rls]|[rl][fbv]|[fbrl]h|h[rl]")
 
@@ -48,8 +48,12 @@ Moves = frozenset[Leg]
 
 
 @cache
-def read_betza(text: str) -> Moves:
-    """Raises ValueError with the cause. The empty text is a piece that cannot move."""
+def read_betza(text: str, initial: bool = False) -> Moves:
+    """Raises ValueError with the cause. The empty text is a piece that cannot move.
+
+    The parts marked `i` are read only for `initial`, and then no others are. They never capture.
+    `e`, for a piece that takes en passant, is the game's to look for.
+    """
     if len(text) > MAX_LENGTH:
         raise ValueError(f"Betza's notation may have at most {MAX_LENGTH} characters")
     legs, at = list[Leg](), 0
@@ -57,13 +61,16 @@ def read_betza(text: str) -> Moves:
         if not (part := _PART.match(text, at)):
             raise ValueError(
                 f"{quoted(text[at:])} is not Betza's notation. Each part is any of the modifiers "
-                f"m c n p g f b l r v s h, then one of {' '.join(_ATOMS)}, then perhaps a range"
+                f"m c n p g i e f b l r v s h, then one of {' '.join(_ATOMS)}, then perhaps a range"
             )
         try:
-            legs += _legs(*part.groups(""))
+            found = list(_legs(*part.groups("")))
         except ValueError as error:
             raise ValueError(f"in {part[0]}, {error}") from None
+        legs += found if ("i" in part[1]) == initial else []
         at = part.end()
+    if initial:
+        return frozenset(leg._replace(captures=False) for leg in legs if leg.moves)
     return frozenset(legs)
 
 
@@ -79,16 +86,16 @@ def is_isotropic(moves: Moves) -> bool:
 
 def _legs(prefix: str, atom: str, repeat: str) -> Iterator[Leg]:
     modifiers = [found[0] for found in _MODIFIER.finditer(prefix)]
-    directions = [modifier for modifier in modifiers if modifier not in tuple("mcnpg")]
+    directions = [modifier for modifier in modifiers if modifier not in tuple("mcnpgie")]
     manner, *others = sorted({LAME, HOPS, GRASSHOPS}.intersection(modifiers)) or [""]
     rides = bool(repeat) or atom in _RIDERS or manner in (HOPS, GRASSHOPS)
     limit = int(repeat) if repeat.isdigit() else 0
-    if others:
-        raise ValueError(f"{manner} and {others[0]} cannot be combined")
+    if others and LAME in modifiers:
+        raise ValueError("n cannot be combined with p or g")
     if manner == LAME and (rides or atom in "WFK"):
         raise ValueError("n needs a single leap that passes a square, such as N or A")
-    if limit and (manner == GRASSHOPS or (manner == HOPS and limit == 1)):
-        raise ValueError(f"{manner} cannot have a range of {limit}")
+    if limit and manner in (HOPS, GRASSHOPS):  # Fairy-Stockfish's range of 1 is the grasshopper
+        manner, limit = (GRASSHOPS, 0) if limit == 1 else (HOPS, limit)
     if atom in "WDHR":  # each of these steps has one direction only, so a pair names two
         directions = list("".join(d[0] if d[1:] == "h" else d for d in directions))
     for direction in directions:

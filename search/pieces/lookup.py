@@ -4,12 +4,12 @@ import numpy as np
 
 from search.compiler.jit import Bitboard, Record, helper, inline
 from search.kernel.bits import lowest, rest, shr, wide
-from search.pieces.table import FROM, MAX_KINDS, TO
+from search.pieces.table import FROM, SLOTS, TO
 
 
 @inline
 def first_entry(table: Record, way: int, side: int, kind: int, square: int) -> int:
-    return ((2 * way + (side & table.sided)) * MAX_KINDS + kind) * 64 + square
+    return ((2 * way + (side & table.sided)) * SLOTS + kind) * 64 + square
 
 
 @inline

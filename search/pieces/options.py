@@ -124,5 +124,6 @@ def _extent(text: str) -> int:
 
 
 def _moves(text: str) -> str:
-    read_betza(text.strip())
+    if read_betza(text.strip(), initial=True) or "e" in text:
+        raise ValueError("this base has no first moves (i) and no capture en passant (e)")
     return text.strip()

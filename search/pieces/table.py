@@ -16,12 +16,13 @@ from search.inputs.errors import InputError
 from search.kernel.bits import bitboard, signed, squares_of
 from search.kernel.geometry import RIGHT_HALF
 from search.kernel.memory import allocate
-from search.pieces.betza import Leg, Moves, is_symmetric
-from search.pieces.routes import ANY_ONE, Route, routes_from, routes_to
+from search.pieces.betza import Moves, is_symmetric
+from search.pieces.routes import ANY_ONE, Route, Routes, routes_from, routes_to
 
-MAX_KINDS = 12
+MAX_KINDS = 12  # of a game that a mutator's hooks or Jurassic's kernels play
+SLOTS = 16  # the kinds that a table has room for
 FROM, TO = 0, 1  # whether a look-up is of the moves that leave a square, or that reach it
-FIRST_ENTRIES = 2 * 2 * MAX_KINDS * 64  # one for each way, side, kind and square
+FIRST_ENTRIES = 2 * 2 * SLOTS * 64  # one for each way, side, kind and square
 _MAX_ENTRIES, _MAX_ANSWERS = 1 << 16, 1 << 22  # pages that are never written take no memory
 _GROUP_SQUARES = 6
 
@@ -69,12 +70,18 @@ def table_type(fields: list[Any]) -> np.dtype:
     return np.dtype([*_COMMON_FIELDS, *fields], align=True)
 
 
-def new_table(dtype: np.dtype, pieces: Sequence[Moves], size: Size) -> np.ndarray:
-    """An array of one record, with all but `values` and the game's own fields filled."""
+def new_table(
+    dtype: np.dtype, pieces: Sequence[Moves], size: Size, routes: Sequence[Sequence[Routes]] = ()
+) -> np.ndarray:
+    """An array of one record, with all but `values` and the game's own fields filled.
+
+    `routes`, by side and kind, are for a game in which they do not follow from the moves alone.
+    """
+    routes = routes or [[routes_from(moves, size, side) for moves in pieces] for side in (0, 1)]
     table = allocate(1, dtype, "the table of moves")
     _TABLES.append(table)
-    table["sided"] = any(moves != set(map(Leg.turned, moves)) for moves in pieces)
-    _fill_entries(table, pieces, size)
+    table["sided"] = routes[0] != routes[1]
+    _fill_entries(table, routes)
     spread = size.spread()
     table["board"], table["spread"] = bitboard(size.squares), spread
     table["near_files"] = bitboard(s for s in range(64) if s % 8 < size.files / 2)
@@ -86,13 +93,13 @@ def new_table(dtype: np.dtype, pieces: Sequence[Moves], size: Size) -> np.ndarra
     return table
 
 
-def _fill_entries(table: np.ndarray, pieces: Sequence[Moves], size: Size) -> None:
+def _fill_entries(table: np.ndarray, by_side: Sequence[Sequence[Routes]]) -> None:
     entries: dict[int, tuple[int, ...]] = {}
     answers, places, used, spare = table["answers"][0], dict[int, int](), 0, FIRST_ENTRIES
-    for way, side, kind in np.ndindex(2, 1 + table["sided"].item(), len(pieces)):
-        leaving = routes_from(pieces[kind], size, side)
+    for way, side, kind in np.ndindex(2, 1 + table["sided"].item(), len(by_side[0])):
+        leaving = by_side[side][kind]
         for square, routes in enumerate(leaving if way == FROM else routes_to(leaving)):
-            slot, groups = ((2 * way + side) * MAX_KINDS + kind) * 64 + square, _groups(routes)
+            slot, groups = ((2 * way + side) * SLOTS + kind) * 64 + square, _groups(routes)
             for group in groups:
                 if spare >= _MAX_ENTRIES or used + len(group.answers) > _MAX_ANSWERS:
                     raise InputError("pieces: they have too many ways to ride and hop in all")

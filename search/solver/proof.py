@@ -14,7 +14,7 @@ from search.kernel.memory import clone
 @helper
 def _is_won(state: Record, plies: int, verdict: int) -> bool:
     """Whether the winner can force `verdict`, WIN or LOSS for the mover, within so many plies."""
-    ended = ending(state, False)
+    ended = ending(state, 0)
     if ended or plies == 0:
         return ended & VERDICT == verdict
     moves = move_buffer()
