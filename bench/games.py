@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 from functools import cache
 from importlib import import_module
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
 GAMES: dict[str, Definition] = {game.name: game for game in (CHESS, EEEX, EEEX_FIXED, JURASSIC)}
 CONTROL = CHESS.name
 BASES = (CHESS.name, JURASSIC.name)  # of game files
-_GAME_FILE = re.compile(r"\s*([^:]*?\.toml)\s*([:+].*)?", re.IGNORECASE | re.DOTALL)
+_FILE = re.compile(r"\s*(.*?\.toml|[^+]*?\.py)(?=\s*([:+]|$))", re.IGNORECASE | re.DOTALL)
 
 
 def make_game(spec: str) -> Game:
@@ -27,12 +28,12 @@ def make_game(spec: str) -> Game:
 
     A game file is read each time. The game's own `spec` holds its rules, and does not name it.
     """
-    if not (named := _GAME_FILE.fullmatch(spec)):
+    path, options, mutators = _parts(spec)
+    if not path.lower().endswith(".toml"):
         return _make(spec)
     from bench.formats.game_file import read_game_file
     from search.pieces.options import by_full_key
 
-    path, (_, options, mutators) = named[1], _parts(named[2] or "")
     base, values = read_game_file(path, BASES)
     try:
         values |= by_full_key(options.items())
@@ -48,11 +49,21 @@ def _make(spec: str) -> Game:
 
 
 def _parts(spec: str) -> tuple[str, dict[str, str], tuple[str, ...]]:
-    head, *mutators = (part.strip() for part in spec.split("+"))
-    name, _, options = (part.strip() for part in head.partition(":"))
+    name, rest = _split_name(spec)
+    options, *mutators = (part.strip() for part in rest.removeprefix(":").split("+"))
     if not all(mutators):
         raise InputError(f"game {quoted(spec)} has a '+' with no mutator after it")
     return name, split_settings(options, may_be_empty=True), tuple(mutators)
+
+
+def _split_name(spec: str) -> tuple[str, str]:
+    """The game's name or path, and the rest. A path may itself hold a `:` or a `+`."""
+    name = re.split("[:+]", spec)[0]
+    if (file := _FILE.match(spec)) and not name.strip().lower().endswith(".py"):
+        is_meant = "/" in name or ("=" not in file[1] and file[1].lower().endswith(".toml"))
+        if is_meant or os.path.isfile(os.path.expanduser(file[1])):
+            name = file[0]
+    return name.strip(), spec[len(name) :].strip()
 
 
 def _definition(name: str) -> Definition:
@@ -71,8 +82,8 @@ def names_a_game(text: str) -> bool:
 
 def runs_a_file(spec: str) -> bool:
     """Whether making a game would run someone's Python."""
-    head, *mutators = spec.lower().split("+")
-    return any(part.strip().endswith(".py") for part in (head.partition(":")[0], *mutators))
+    name, rest = _split_name(spec)
+    return any(part.strip().lower().endswith(".py") for part in (name, *rest.split("+")[1:]))
 
 
 def mutator_names() -> list[str]:

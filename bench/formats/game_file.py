@@ -1,22 +1,29 @@
 """A game file: TOML that names a base game and what differs from it. It is data, and never runs."""
 
+import re
 import tomllib
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from bench.formats.text import read_lines, require_file
+from bench.formats.text import line_error, read_lines, require_file
 from search.inputs.errors import InputError, quoted, unknown
 from search.pieces.options import MAX_NAME_LENGTH, by_full_key, escaped
 
 MAX_CHARACTERS = 100_000
 _DEEPEST = 3  # pieces.X.moves
+# tomllib's memory grows with the square of a dotted key's parts.
+MAX_KEY_PARTS = 100
+_NEXT_PART = re.compile(r"""\.\s*[\w"'-]""")
 
 
 def read_game_file(name: str, bases: Sequence[str]) -> tuple[str, dict[str, str]]:
     """The base, and the file's keys as options. The base judges their names and values."""
     path, lines, size = require_file(name), list[str](), 0
-    for _, line in read_lines(path):
+    for number, line in read_lines(path):
+        if len(_NEXT_PART.findall(line)) >= MAX_KEY_PARTS:
+            cause = f"over {MAX_KEY_PARTS} parts are joined by dots, and a key has up to {_DEEPEST}"
+            raise line_error(path, number, cause)
         lines.append(line)
         if (size := size + len(line) + 1) > MAX_CHARACTERS:
             raise InputError(f"{path}: a game file has at most {MAX_CHARACTERS:,} characters")

@@ -1,11 +1,15 @@
 """Game files and their options: what is read, and what is refused with its key and cause."""
 
 import pickle
+import shutil
+import tracemalloc
 
 import pytest
 
 from bench import make_game
+from bench.games import runs_a_file
 from search import InputError
+from tests.imports import ROOT
 
 RAPTORS = 'base = "jurassic"\nname = "Long, raptors + 100%"\n\n[pieces.V]\nmoves = "W3"\n'
 SMALL = 'base = "chess"\nfiles = 6\nranks = 6\n'
@@ -154,3 +158,41 @@ def test_material_draws_only_where_no_changed_piece_is_left(piece, drawn):
 
     state = make_game("chess:N=NN").parse(f"6k1/8/8/8/8/8/8/{piece}K6 w - - 0 1")
     assert (state.outcome is not None) == drawn
+
+
+@pytest.mark.parametrize("name", ["12:30/a.toml", "chess:a=b.toml", "c++/a:b.toml", "a.py.toml"])
+def test_a_path_may_hold_the_separators_of_a_spec(name, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (path := tmp_path / name).parent.mkdir(exist_ok=True)
+    path.write_text('base = "chess"\nname = "Mine"\npromotions = "Q"')
+    for spelling in (name, path):
+        assert make_game(f"{spelling}") == make_game("chess:name=Mine,promotions=Q")
+        changed = make_game(f"{spelling}:name=b.toml+atomic")
+        assert changed == make_game("chess:name=b.toml,promotions=Q+atomic")
+
+
+def test_a_python_game_may_have_a_colon_in_its_path_and_is_known_to_run(tmp_path):
+    (folder := tmp_path / "12:30").mkdir()
+    path = shutil.copy(ROOT / "examples/my_game.py", folder)
+    assert make_game(path).files == (path,) and runs_a_file(path)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "a." * 45000 + "a = 1",
+        "[" + "'a' . " * 15000 + "a]",
+        "a = " + "[" * 90000,
+        "\n".join(["[" + "a." * 98 + "a]", *(f"k{n}{'.a' * 98} = 1" for n in range(450))]),
+    ],
+    ids=["key", "table", "arrays", "many keys"],
+)
+def test_a_deeply_nested_file_is_refused_in_little_memory(text, tmp_path):
+    (path := tmp_path / "deep.toml").write_text(f'base = "chess"\n{text}')
+    tracemalloc.start()
+    try:
+        with pytest.raises(InputError, match="deep"):
+            make_game(str(path))
+        assert tracemalloc.get_traced_memory()[1] < 15_000_000
+    finally:
+        tracemalloc.stop()
