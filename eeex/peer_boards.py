@@ -35,6 +35,9 @@ def has_insufficient_material(setup: Setup, mutators: Sequence[str], side: int) 
     """True only if no series of chess moves lets the side win. A user's mutator may allow any."""
     if board := board_type([name for name in mutators if name not in _KEEP_THE_GOAL]):
         position = board(fen.write_fen(setup, counted=False, passant=False))
+        if board is chess.variant.AtomicBoard and position.bishops.bit_count() > 2:
+            # A king can be mated among its own bishops, which python-chess overlooks.
+            return not position.occupied_co[side == 0] & ~position.kings
         return position.has_insufficient_material(side == 0)
     if bare_king_can_win(mutators):
         return False

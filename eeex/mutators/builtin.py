@@ -96,7 +96,7 @@ def _nothing_can_explode_or_mate(state: Record) -> bool:
         return False
     men = occupied(state) & ~state.kind[KING]
     if men & state.colour[0] and men & state.colour[1]:
-        return _bishops_never_meet(state, men)
+        return popcount(men) == 2 and _bishops_never_meet(state, men)
     return popcount(men) <= (2 if men == state.kind[KNIGHT] else 1)
 
 

@@ -32,7 +32,9 @@ def test_draws_by_material_are_python_chess(mutator, variant, kings):
     for board in sparse_boards(variant, kings, 3000):
         outcome = game.parse(board.fen()).outcome
         drawn = outcome is not None and outcome.reason == "material"
-        assert drawn == board.is_insufficient_material(), board.fen()
+        # python-chess also draws atomic with three or more bishops, which Lichess plays on.
+        crowded = kings and board.bishops.bit_count() > 2
+        assert drawn == (board.is_insufficient_material() and not crowded), board.fen()
         draws += drawn
     assert draws > 50
 
@@ -45,6 +47,8 @@ def test_draws_by_material_are_python_chess(mutator, variant, kings):
         ("losing", "8/8/8/b7/8/8/7B/8", False),
         ("atomic", "7k/8/8/8/8/8/8/KR6", True),
         ("atomic", "7k/8/8/8/8/8/8/KRN5", False),
+        ("atomic", "8/8/8/3k4/b7/4B3/8/K7", True),
+        ("atomic", "8/8/8/3k4/b7/4B3/8/K5B1", False),
         ("circe+atomic", "7k/8/8/8/8/8/8/K7", False),
         ("three-check", "7k/8/8/8/8/8/8/K7", False),
     ],
@@ -72,6 +76,7 @@ def test_a_draw_by_material_can_be_played_past():
         ("chess+king-of-the-hill", "7k/8/8/8/8/8/8/KR6", True, True),
         ("chess+stalemate-wins", "7k/8/8/8/8/8/P7/K7", True, True),
         ("chess+atomic", "7k/8/8/8/8/8/8/KQ6", True, False),
+        ("chess+atomic", "8/8/8/3k4/b7/4B3/8/K5B1", True, True),
         ("chess+madrasi", "6nk/8/8/8/8/8/8/KQ6", True, True),
         ("chess+kamikaze+circe", "7k/8/8/8/8/8/8/KN6", True, False),
         ("chess+losing", "7n/8/8/8/8/8/8/N7", True, False),

@@ -196,6 +196,8 @@ class MutatedRules:
         ]
         letters = [letter for letter, _, _ in men]
         if len({white for _, white, _ in men}) == 2:
+            if atomic and len(men) > 2:
+                return False
             return set(letters) == {"B"} and len({white ^ dark for _, white, dark in men}) == 1
         if set(letters) <= set(knights):
             return atomic and len(men) <= 2
