@@ -13,6 +13,7 @@ from eeex.kernels.assembly import rules_under
 from eeex.kernels.features import GOAL_STEPS, TERMS
 from eeex.kernels.planes import PLANES
 from eeex.kernels.threats import royal_is_hanging
+from eeex.mutators.builtin import FATE, MUTATORS
 from eeex.mutators.chain import is_orthodox, merged_settings
 from eeex.mutators.loading import find_mutator
 from eeex.notation import drawing, fen, line
@@ -71,8 +72,7 @@ class ChessFamily(Game):
         TERMS.table(weights, "distance_to_mutator_goal")[:] = np.rint(worth)[:, None]
         tuned = None if burden else WEIGHTS / f"{self.family}.json"
         names = [mutator.name for mutator in self._mutators]
-        # The three games share their networks: they differ too little for their own to be stronger.
-        shipped = NETWORKS / f"{'+'.join(['chess', *names])}.nnue"
+        network = self._nearest_network()
         return Evaluation(
             TERMS,
             weights,
@@ -80,10 +80,20 @@ class ChessFamily(Game):
             untuned=("distance_to_mutator_goal",),
             planes=PLANES,
             variant="+".join([self.family, *names]),
-            network_file=shipped if shipped.is_file() and not self.files else None,
-            related_network_file=None if burden else NETWORKS / "chess.nnue",
+            network_file=network,
+            related_network_file=network or (None if burden else NETWORKS / "chess.nnue"),
             bot_settings={} if burden else BOT_SETTINGS,
         )
+
+    def _nearest_network(self) -> Path | None:
+        """The three games share networks: they differ too little for their own to be stronger."""
+        if self._rules.pieces_are_a_burden:
+            return NETWORKS / "chess+losing.nnue"
+        # Where a capture or the king means something else, the linear weights play as well.
+        if not self._rules.royal or any(FATE in mutator.decides for mutator in self._mutators):
+            return None
+        files = (NETWORKS / f"chess+{text}.nnue" for text in self._texts if text in MUTATORS)
+        return next(filter(Path.is_file, files), NETWORKS / "chess.nnue")
 
     def mend(self, text: str) -> tuple[str, tuple[str, ...]]:
         return mend_fen(text, self._rules)

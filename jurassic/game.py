@@ -82,7 +82,7 @@ class Jurassic(Game):
             _FOLDER / "weights" / "jurassic.json",
             planes=self.rules.plane_names,
             variant=write_spec(self.family, changes),
-            network_file=network if (variant.letters, variant.size) == (LETTERS, FULL) else None,
+            network_file=network if variant.size == FULL else None,
             related_network_file=network,
             bot_settings=BOT_SETTINGS,
             offsets=self._offsets(weights) if changes else None,

@@ -8,7 +8,7 @@ from jurassic.variant import Variant
 from search.evaluation.linear import CROWDING, SCORE_PER_MOVE
 from search.game.board import ORTHOGONAL, ray
 from search.kernel.bits import bitboard
-from search.pieces.routes import expected_moves, routes_from, routes_to
+from search.pieces.routes import expected_moves, expected_reach, routes_from, routes_to
 from search.pieces.table import new_table, table_type
 
 MOST_ORDERING_VALUE = 1200  # a chain of seven such victims is still under ROYAL_GAIN
@@ -35,12 +35,13 @@ def moves_by_square(variant: Variant) -> np.ndarray:
     """The moves that each kind can expect on each square."""
     board = set(variant.size.squares)
     jumps = np.array([sum(landing in board for _, landing in paths) for paths in JUMPS_FROM])
-    return np.array(
-        [
-            expected_moves(moves, variant.size) + piece.chains * jumps * CROWDING * (1 - CROWDING)
-            for piece, moves in zip(variant.pieces, variant.moves, strict=True)
-        ]
-    )
+    rows = []
+    for piece, moves in zip(variant.pieces, variant.moves, strict=True):
+        quiet, captures = expected_reach(moves, variant.size)
+        # Any quiet move may bring a chain to bear, so there each counts in full.
+        chaining = (quiet + jumps * CROWDING) * (1 - CROWDING) + captures * CROWDING / 2
+        rows.append(chaining if piece.chains else expected_moves(moves, variant.size))
+    return np.array(rows)
 
 
 def move_values(variant: Variant) -> np.ndarray:

@@ -18,7 +18,7 @@ from eeex.kernels.threats import royal_is_hanging
 from eeex.mutators.chain import is_orthodox
 from eeex.notation import fen
 from eeex.peer_boards import bare_king_can_win
-from eeex.record import KING, KNIGHT, PASS, USUAL_KINDS
+from eeex.record import KING, KNIGHT, PASS
 from eeex.values import VALUES
 from search.evaluation import Evaluation, weights_from_moves
 from search.evaluation.linear import SCORE_PER_MOVE
@@ -93,8 +93,13 @@ class CustomChess(ChessFamily):
         from_rules[: len(usual.from_rules)] = usual.from_rules
         each[others, judging.MATERIAL] = sign * _tuned_prices(prices[:, 0])
         each[others, judging.MOBILITY :] = _MOBILITY, _PRESSURE, _ATTACKED_BY_PAWN
-        # Chess's network serves where the pieces and the board are its own.
-        fits = kinds == USUAL_KINDS and not variant.fairy_kinds and variant.size == FULL
+        # Chess's network is the stronger on its own board, while it knows most of the pieces.
+        officers = [
+            variant.letters.index(letter) in variant.fairy_kinds
+            for letter in self._setup.split()[0].upper()
+            if letter.isalpha() and letter not in "KP"
+        ]
+        fits = variant.size == FULL and 3 * sum(officers) <= len(officers)
         changes = write_spec("chess", variant.options(names=False))
         return replace(
             usual,

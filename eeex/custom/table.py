@@ -6,6 +6,7 @@ import numpy as np
 
 from eeex.custom.variant import Variant
 from eeex.record import KING, KNIGHT, PAWN, QUEEN
+from eeex.values import VALUES
 from search.compiler.jit import Record, inline
 from search.evaluation.linear import SCORE_PER_MOVE
 from search.game.board import FULL, read_ranks
@@ -47,6 +48,7 @@ def table_of(state: Record) -> Record:
 def moves_by_square(variant: Variant) -> np.ndarray:
     """The moves that each kind can expect on each square. NaN where it never stands."""
     moves = np.array([expected_moves(moves, variant.size) for moves in variant.moves])
+    moves[PAWN, list(variant.size.squares)] = VALUES[PAWN] / SCORE_PER_MOVE  # as in chess
     moves[PAWN, :8] = moves[PAWN, 8 * (variant.size.ranks - 1) :] = np.nan
     return moves
 

@@ -11,6 +11,9 @@ from search.game.board import Size
 from search.pieces.betza import GRASSHOPS, HOPS, LAME, Leg, Moves, Step
 
 CLEAR, ANY_ONE = 0, -1
+# A piece's worth lies mostly in its captures. Quiet moves serve to bring those to bear, so they
+# count for still less where a piece has more of them than it has captures.
+QUIET_SHARE, SPARE_QUIET_SHARE = 1 / 3, 1 / 6
 
 
 class Route(NamedTuple):
@@ -55,18 +58,25 @@ def routes_to(routes: Routes) -> Routes:
 
 
 @cache
-def expected_moves(moves: Moves, size: Size) -> np.ndarray:
-    """The moves that a piece can expect on each square of a typical board. NaN off the board."""
-    expected = np.full(64, np.nan)
+def expected_reach(moves: Moves, size: Size) -> tuple[np.ndarray, np.ndarray]:
+    """How many squares a piece can expect to have a way to move to, and a way to capture on.
+
+    Both are by the square that it stands on, on a typical board, and NaN off the board.
+    """
+    expected = np.full((2, 64), np.nan)
     for square in size.squares:
-        likeliest: dict[tuple[int, bool], float] = {}
-        for route in sorted(routes_from(moves, size)[square], key=lambda route: route.chance):
-            if route.moves:
-                likeliest[route.end, False] = route.chance * (1 - CROWDING)
-            if route.captures:
-                likeliest[route.end, True] = route.chance * CROWDING / 2
-        expected[square] = sum(likeliest.values())
-    return expected
+        routes = sorted(routes_from(moves, size)[square], key=lambda route: route.chance)
+        quiet = {route.end: route.chance for route in routes if route.moves}
+        captures = {route.end: route.chance for route in routes if route.captures}
+        expected[:, square] = sum(quiet.values()), sum(captures.values())
+    return expected[0], expected[1]
+
+
+def expected_moves(moves: Moves, size: Size) -> np.ndarray:
+    """A piece's worth on each square, in the moves of one that moves as it captures."""
+    quiet, captures = expected_reach(moves, size)
+    share = np.where(quiet > captures, SPARE_QUIET_SHARE, QUIET_SHARE)
+    return (1 - CROWDING / 2) * (captures + share * (quiet - captures))
 
 
 @cache
