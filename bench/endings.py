@@ -2,6 +2,7 @@
 
 import csv
 import io
+from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -22,7 +23,6 @@ from search.solver.probe import Answer, Prober
 from search.solver.tablebase import Progress, Tablebase
 
 MAX_EXAMPLES = 100
-_ROWS_AT_ONCE = 100_000
 
 
 @dataclass(frozen=True)
@@ -133,27 +133,35 @@ def _material(endings: Endings, text: str | None, packed: Packed | None) -> Mate
 
 
 class _Solved:
-    """One ending of one game, with each placement once."""
+    """One ending of one game."""
 
     def __init__(
         self, endings: Endings, material: Material, progress: Callable[[Progress], None] | None
     ) -> None:
-        tablebase = Tablebase(endings, progress)
-        self.endings, self.material, self.prober = endings, material, Prober(tablebase)
-        self.table = census.without_twins(material, tablebase.table(material))
+        self.endings, self.material = endings, material
+        self.prober = Prober(Tablebase(endings, progress))
+        self.table = self.prober.table(material)
 
-    def position(self, index: int) -> Packed:
-        return self.prober.position(self.material, index)
+    def position(self, placement: int) -> Packed:
+        return self.prober.position(self.material, placement)
 
-    def answer(self, index: int) -> Answer | None:
-        return self.prober.answer(self.position(index)) if self.table[index] else None
+    def answer(self, placement: int) -> Answer | None:
+        counted = self.table.value(placement)
+        return self.prober.answer(self.position(placement)) if counted else None
 
 
 def _changes(ours: _Solved, theirs: _Solved, examples: int) -> Iterator[Change]:
-    for side, here, there, indices in census.changes(ours.table, theirs.table):
-        chosen = indices[:examples].tolist()
-        shown = tuple(Example(ours.answer(index), theirs.answer(index)) for index in chosen)
-        yield Change(SIDE_NAMES[side].lower(), here, there, len(indices), shown)
+    counts = Counter[tuple[int, str, str]]()
+    shortest = {kind: list[tuple[int, int]]() for kind in census.KINDS_OF_CHANGE}
+    for kind, placements, first, second in census.changes(ours.table, theirs.table):
+        counts[kind] += len(placements)
+        lengths = np.maximum(first, second)
+        best = np.argsort(lengths, kind="stable")[:examples]
+        found = zip(lengths[best].tolist(), placements[best].tolist(), strict=True)
+        shortest[kind] = sorted([*shortest[kind], *found])[:examples]
+    for kind in filter(counts.get, census.KINDS_OF_CHANGE):
+        shown = tuple(Example(ours.answer(at), theirs.answer(at)) for _, at in shortest[kind])
+        yield Change(SIDE_NAMES[kind[0]].lower(), *kind[1:], counts[kind], shown)
 
 
 def _write_changes(ours: _Solved, theirs: _Solved, output: Output) -> None:
@@ -165,18 +173,16 @@ def _write_changes(ours: _Solved, theirs: _Solved, output: Output) -> None:
         f"{name}_{twins + 1}" if (twins := columns[:n].count(name)) else name
         for n, name in enumerate(columns)
     ]
-    highest = int(max(ours.table.max(), theirs.table.max()))
+    highest = int(max(ours.table.values.max(), theirs.table.values.max()))
     distances = np.array([values.plies(value) for value in range(highest + 1)], object)
     squares = np.array(SQUARE_NAMES, object)
     with output.open() as file:
         text = io.TextIOWrapper(file, "utf-8", newline="")
         writer = csv.writer(text, lineterminator="\n")
         writer.writerow(["to_move", "value", "against", *columns, "win_in", "against_win_in"])
-        for side, here, there, indices in census.changes(ours.table, theirs.table):
-            for start in range(0, len(indices), _ROWS_AT_ONCE):
-                part = indices[start : start + _ROWS_AT_ONCE]
-                cells = [squares[part >> 6 * slot & 63] for slot in range(len(pieces))]
-                cells += [distances[solved.table[part]] for solved in (ours, theirs)]
-                kind = SIDE_NAMES[side].lower(), here, there
-                writer.writerows(kind + row for row in zip(*cells, strict=True))
+        for (side, *verdicts), placements, *found in census.changes(ours.table, theirs.table):
+            cells = [squares[placements >> 6 * slot & 63] for slot in range(len(pieces))]
+            cells += [distances[each] for each in found]
+            kind = SIDE_NAMES[side].lower(), *verdicts
+            writer.writerows(kind + row for row in zip(*cells, strict=True))
         text.detach()

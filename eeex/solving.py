@@ -19,12 +19,11 @@ from eeex.record import (
     PUBLISHED,
     QUEEN,
     ROOK,
-    fields,
 )
 from search.game.base import Packed
 from search.inputs.errors import InputError
 from search.solver.hooks import BLACK
-from search.solver.material import Endings, Material, Released
+from search.solver.material import Endings, Material
 from search.solver.symmetry import ALL_EIGHT, HALF_TURN, LEFT_RIGHT, Symmetry
 
 _ORDER = (KING, QUEEN, ROOK, BISHOP, KNIGHT, PLASTIC, PAWN, MOOK, ANALOG)
@@ -61,10 +60,6 @@ class ChessEndings(Endings):
         self._published = game._dialect == PUBLISHED
         hooked = (m for m in mutators if any(getattr(m, hook) for hook in HOOKS))
         self._symmetric = all(mutator in _SYMMETRIC for mutator in hooked)
-        # A material draw has changed the values of the mutators that have one.
-        if not game.files and "dead" not in hooks:
-            name = "+".join(["eeex", *(mutator.name for mutator in mutators)])
-            self.released = Released(name, fields(), "e733e6e0ce53bf14", "35cf731fa3b5b4fd")
 
     def check(self, army: list[int]) -> None:
         if self._royal and army.count(KING + 1) != 1:

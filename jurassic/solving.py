@@ -5,22 +5,17 @@ from jurassic.game import Jurassic
 from jurassic.kernels.solving import GENERAL, JOB, piece_number
 from jurassic.record import NOBODY
 from search.game.base import Packed
-from search.game.board import FULL, SIDE_NAMES
+from search.game.board import SIDE_NAMES
 from search.inputs.errors import InputError
-from search.pieces.betza import is_isotropic
-from search.solver.material import Endings, Material, Released
-from search.solver.symmetry import ALL_EIGHT, Symmetry
-
-_RELEASED_FIELDS = ("colour", "kind", "generals", "hand", "in_hands", "breaker", "leap")
+from search.pieces.betza import is_isotropic, is_symmetric
+from search.solver.material import Endings, Material
+from search.solver.symmetry import Symmetry, all_symmetries, left_right
 
 
 class JurassicEndings(Endings):
     game: Jurassic
     job = JOB
     example = "T*VvS*U"
-    released = Released(
-        "jurassic", [(name,) for name in _RELEASED_FIELDS], "4bb68bb923f08b29", "6f364456c2e0b7dd"
-    )
 
     def __init__(self, game: Jurassic) -> None:
         variant = game.variant
@@ -47,12 +42,15 @@ class JurassicEndings(Endings):
         return int(packed["breaker"][0])
 
     def symmetries(self, material: Material) -> tuple[Symmetry, ...]:
-        alike = self.game.size == FULL and all(map(is_isotropic, self.game.variant.moves))
-        return ALL_EIGHT if alike else ()
+        variant = self.game.variant
+        present = {self.letter(piece)[0] for piece in material.pieces}
+        kinds = {variant.letters.index(kind) for each in present for kind in variant.wounded(each)}
+        moves = [variant.moves[kind] for kind in kinds]
+        if all(map(is_isotropic, moves)):
+            return all_symmetries(variant.size)
+        return (left_right(variant.size),) if all(map(is_symmetric, moves)) else ()
 
     def lasting_if_swapped(self, lasting: int) -> int | None:
-        if self.game.size != FULL:
-            return None
         return lasting if lasting == NOBODY else 1 - lasting
 
     def remark(self, lasting: int) -> str:

@@ -44,7 +44,7 @@ def solve(
     ] = None,
     json: Json = False,
 ) -> None:
-    """Solve an ending of up to four pieces exactly."""
+    """Solve an ending exactly: five pieces without pawns, or more on a small board."""
     from bench import endings
 
     with late_bar() as bar:

@@ -32,7 +32,7 @@ def count(analyst: Analyst, text: str) -> Count:
     chess, eeex = make("chess", {}, ()), analyst.game
     theirs, ours = (Tablebase(definition_of(game).endings_for(game)) for game in (chess, eeex))
     material, placing, probing = theirs.endings.read(text), Prober(theirs), Prober(ours)
-    table = theirs.table(material)
+    table = theirs.table(material).at(np.arange(2 << 6 * len(material.pieces)))
     drawn = np.flatnonzero(table == values.DRAWN).tolist()
     states = (State.of(chess, placing.position(material, index)) for index in drawn)
     stalemates = [state.position for state in states if state.outcome]

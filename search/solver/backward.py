@@ -1,80 +1,82 @@
 """The backward pass, which knows no game: from each decided position to those that lead to it."""
 
 import numpy as np
-from numba import types
 
 from search.compiler.jit import Array, inline, kernel
-from search.kernel.bits import below, lowest, rest, shr, wide
-from search.kernel.memory import stack_array
-from search.solver.graph import Graph
+from search.kernel.bits import below, lowest, rest, wide
+from search.solver.graph import EDGE_SHIFT, Graph, row_of, shift_bit
+from search.solver.layout import placement_of, square_of
 from search.solver.values import PLY, TO_LOSS, TO_WIN, UNDECIDED
-
-_TILE = 8  # the words of a cache line
-_tile = stack_array(types.int64, 64 * _TILE)
 
 
 @kernel
-def reverse(shifts: Array, slot: int) -> None:
-    """Turn the squares that one piece can go to into those that it can come from.
+def retreat(graph: Graph, whites: int, nodes: Array, edges: Array, value: int) -> None:
+    """Tell the parents of nodes that have this value. Values must come in rising order.
 
-    With the other pieces fixed, its moves are a 64×64 matrix of bits, which is transposed.
+    `nodes` and `edges` are sorted, and all the edges that lead to these nodes are there.
     """
-    stride, tile = 1 << 6 * slot, _tile()
-    width = min(stride, _TILE)
-    for outer in range(0, len(shifts), 64 * stride):
-        for first in range(outer, outer + stride, width):
-            for square in range(64):
-                for column in range(width):
-                    tile[64 * column + square] = shifts[first + square * stride + column]
-            for column in range(width):
-                _transpose(tile, 64 * column)
-            for square in range(64):
-                for column in range(width):
-                    shifts[first + square * stride + column] = tile[64 * column + square]
+    edge = 0
+    for node in nodes:
+        if node < graph.layouts[0].entries:
+            _undo_shifts(graph, whites, node, value)
+        while edge < len(edges) and edges[edge] >> EDGE_SHIFT <= node:
+            if edges[edge] >> EDGE_SHIFT == node:
+                _tell(graph, edges[edge] & below(EDGE_SHIFT), value)
+            edge += 1
+    if not value % PLY:
+        graph.due[value + TO_WIN] = True
 
 
 @inline
-def _transpose(words: Array, start: int) -> None:
-    span, mask = 32, below(32)
-    while span:
-        row = 0
-        while row < 64:
-            upper, lower = np.uint64(start + row), np.uint64(start + row + span)
-            swapped = (shr(words[upper], span) ^ words[lower]) & mask
-            words[upper] ^= swapped << span
-            words[lower] ^= swapped
-            row = row + span + 1 & ~span
-        span >>= 1
-        mask ^= mask << span
+def _undo_shifts(graph: Graph, whites: int, node: int, value: int) -> None:
+    layout = graph.layouts[0]
+    placement = placement_of(layout, node)
+    mover, anchor = placement >> 6 * layout.pieces ^ 1, square_of(placement, layout.anchor)
+    before = node + (2 * mover - 1) * (layout.entries >> 1)
+    first, last = (whites, layout.pieces) if mover else (0, whites)
+    for slot in range(first, min(last, layout.anchor)):
+        square, stride = square_of(placement, slot), layout.strides[slot]
+        others = before - layout.cells[anchor, square] * stride
+        origins = graph.origins[slot, square]
+        while origins:
+            origin, origins = lowest(origins), rest(origins)
+            parent = others + layout.cells[anchor, origin] * stride
+            _tell_if_legal(graph, parent, shift_bit(graph, slot, origin, square), value)
+    if first <= layout.anchor < last:
+        _undo_anchor(graph, placement, mover, value)
 
 
-@kernel
-def retreat(graph: Graph, whites: int, nodes: Array, value: int) -> None:
-    """Tell the parents of nodes that have this value. Values must come in rising order."""
-    pieces, black = graph.shifts.shape
-    for node in nodes:
-        if node < 2 * black:
-            first, last = (0, whites) if node & black else (whites, pieces)
-            for slot in range(first, last):
-                origins = graph.shifts[slot, node & black - 1]
-                others = (node ^ black) & ~(63 << 6 * slot)
-                while origins:
-                    _tell(graph, others | lowest(origins) << 6 * slot, value)
-                    origins = rest(origins)
-        edge = graph.heads[node]
-        while edge:
-            _tell(graph, graph.edges[edge, 0], value)
-            edge = graph.edges[edge, 1]
-    if not value % PLY:
-        graph.due[value + TO_WIN] = True
+@inline
+def _undo_anchor(graph: Graph, placement: int, mover: int, value: int) -> None:
+    """The anchor may have left the kept squares, so that the position was folded to get here."""
+    layout = graph.layouts[0]
+    kept = square_of(placement, layout.anchor)
+    images = layout.orbits[kept]
+    while images:
+        square, images = lowest(images), rest(images)
+        others, origins = 0, graph.origins[layout.anchor, square]
+        for slot in range(layout.anchor if origins else 0):
+            unfolded = layout.unfolds[square, square_of(placement, slot)]
+            others += layout.cells[kept, unfolded] * layout.strides[slot]
+        while origins:
+            origin, origins = lowest(origins), rest(origins)
+            bit = shift_bit(graph, layout.anchor, origin, square)
+            _tell_if_legal(graph, layout.starts[mover, origin] + others, bit, value)
+
+
+@inline
+def _tell_if_legal(graph: Graph, parent: int, bit: int, value: int) -> None:
+    if graph.rows[np.uint64(row_of(graph, parent) + (bit >> 3))] >> (bit & 7) & 1:
+        _tell(graph, parent, value)
 
 
 @inline
 def _tell(graph: Graph, parent: int, value: int) -> None:
     node = np.uint64(parent)
     if value % PLY:
-        graph.hopes[node] -= 1
-        if not graph.hopes[node]:
+        hopes = np.uint64(row_of(graph, parent))
+        graph.rows[hopes] -= 1
+        if not graph.rows[hopes]:
             loss = max(value + TO_LOSS, wide(graph.values[node]) & ~UNDECIDED)
             graph.values[node], graph.due[loss] = loss, True
     else:

@@ -14,12 +14,13 @@ BLACK = 1 << SIDE_SHIFT
 
 JOB_FIELDS = [
     ("material", "i8"),
+    ("lasting", "i8"),
     ("pieces", "i8"),  # how many
     ("nodes", "i8"),  # the table's entries, and the pending positions met so far
     ("edges", "i8"),
     ("tables", "i8"),  # the other tables that moves have led to
     ("waiting", "i8"),  # pending positions whose moves are still to be listed
-    ("scouting", "?"),  # only find out which other tables are needed
+    ("scouting", "?"),  # only find out which other tables are needed, and which shifts are made
     ("full", "?"),  # an array has run out, so the result is void
 ]
 

@@ -2,52 +2,42 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Mapping
+from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 
 from search.game.base import Game, Packed
 from search.inputs.errors import InputError, quoted
 from search.solver.hooks import BLACK
-from search.solver.index import LASTING_SHIFT, MAX_PIECES
+from search.solver.layout import MAX_PIECES, new_layout
 from search.solver.symmetry import Symmetry
 
 MAX_MATERIAL_LENGTH = 80
-_BYTES_AN_ENTRY = 7  # while solving: a value, a count and an edge
-_BYTES_A_PIECE = 4  # a bitboard, for the half of the entries in which its side moves
+MAX_BYTES = 8_000_000_000
+_LEAST_BYTES_AN_ENTRY = 4  # while solving: a value, a count and some shifts
+_OTHER_BYTES = 400_000_000  # Python and the compiler
+
+_new_layout = cache(new_layout)
 
 
 class Material(NamedTuple):
-    """The pieces in the order of an index, and the game's `lasting` bits."""
+    """The pieces in the order of a placement, and the game's `lasting` bits."""
 
     pieces: tuple[int, ...]
     lasting: int
 
     @classmethod
-    def of(cls, code: int) -> "Material":
-        pieces = (code % (1 << LASTING_SHIFT)).to_bytes(MAX_PIECES, "little").rstrip(b"\0")
-        return cls(tuple(pieces), code >> LASTING_SHIFT)
+    def of(cls, code: int, lasting: int) -> "Material":
+        return cls(tuple(code.to_bytes(MAX_PIECES, "little").rstrip(b"\0")), lasting)
 
     @property
     def code(self) -> int:
-        return int.from_bytes(bytes(self.pieces), "little") | self.lasting << LASTING_SHIFT
-
-    @property
-    def entries(self) -> int:
-        return 2 << 6 * len(self.pieces)
+        return int.from_bytes(bytes(self.pieces), "little")
 
     def army(self, side: int) -> list[int]:
         return [piece % BLACK for piece in self.pieces if piece // BLACK == side]
-
-
-class Released(NamedTuple):
-    """How version 0.1.0 identified the code that made a table: a record's type, and two digests."""
-
-    name: str
-    fields: Sequence[Any]
-    kernels: str
-    solver: str
 
 
 class Endings(ABC):
@@ -65,8 +55,6 @@ class Endings(ABC):
     """The board without a piece."""
     lasting: int
     """The `lasting` bits of an ending that is given by its letters alone."""
-    released: Released | None = None
-    """Given if that version's tables are still right, so that they open and are not rebuilt."""
 
     @abstractmethod
     def check(self, army: list[int]) -> None:
@@ -137,13 +125,29 @@ class Endings(ABC):
                     f"{self.write(material)} is no ending of {self.game.spec}: {error}"
                 ) from None
         if (count := len(material.pieces)) > MAX_PIECES:
-            gigabytes = material.entries * (_BYTES_AN_ENTRY + _BYTES_A_PIECE * count) / 1e9
             raise InputError(
-                f"{self.write(material)} has {count} pieces, and the limit is {MAX_PIECES}: "
-                f"its table would have {_large(material.entries)} entries "
-                f"and need about {_large(gigabytes)} GB of memory"
+                f"{self.write(material)} has {count} pieces, and the limit is {MAX_PIECES}"
             )
+        self.require_room(material)
         return material
+
+    def require_room(self, material: Material, known: int = 0) -> None:
+        """Refuse a table that needs too much memory. `known` is the bytes that scouts found."""
+        needed = max(known, _LEAST_BYTES_AN_ENTRY * self.entries(material)) + _OTHER_BYTES
+        if needed > MAX_BYTES:
+            raise InputError(
+                f"{self.write(material)} is too large on {'×'.join(map(str, self.game.size))}: "
+                f"its {self.entries(material):,} entries need at least "
+                f"{needed / 1e9:,.1f} GB of memory, "
+                f"and the limit is {MAX_BYTES / 1e9:g} GB"
+            )
+
+    def layout(self, material: Material) -> np.ndarray:
+        symmetries = tuple(self.symmetries(material)) if material.pieces else ()
+        return _new_layout(len(material.pieces), self.game.size, symmetries)
+
+    def entries(self, material: Material) -> int:
+        return int(self.layout(material)["entries"][0])
 
     def table_of(self, material: Material) -> Material:
         """The material whose table serves for this one."""
@@ -161,9 +165,5 @@ class Endings(ABC):
     def new_job(self, material: Material) -> np.ndarray:
         job = np.zeros(1, self.job)
         job["material"], job["pieces"] = material.code, len(material.pieces)
-        job["nodes"] = material.entries
+        job["lasting"], job["nodes"] = material.lasting, self.entries(material)
         return job
-
-
-def _large(number: float) -> str:
-    return f"{number:,.0f}" if number < 1e15 else f"{number:.1e}"

@@ -33,12 +33,12 @@ class Answer:
 class Prober:
     def __init__(self, tablebase: Tablebase) -> None:
         self._endings = tablebase.endings
-        self._table = lru_cache(TABLES_IN_MEMORY)(tablebase.table)
+        self.table = lru_cache(TABLES_IN_MEMORY)(tablebase.table)
         self._job = self._endings.new_job(Material((), 0))
 
-    def position(self, material: Material, index: int) -> Packed:
+    def position(self, material: Material, placement: int) -> Packed:
         packed = np.empty_like(self._endings.empty)
-        place(self._endings.new_job(material), self._endings.empty, packed, index)
+        place(self._endings.new_job(material), self._endings.empty, packed, placement)
         return packed
 
     def value(self, packed: Packed) -> int:
@@ -59,8 +59,9 @@ class Prober:
     def _value(self, packed: Packed, ending: int) -> int:
         if ending:
             return {WIN: values.WON, LOSS: values.LOST}.get(ending & VERDICT, values.DRAWN)
-        code, index, pending = find(self._job, packed)
-        value = values.NO_POSITION if pending else int(self._table(Material.of(code))[index])
+        code, lasting, placement, pending = find(self._job, packed)
+        material = Material.of(code, lasting)
+        value = values.NO_POSITION if pending else self.table(material).value(placement)
         return value or self._best(packed)[1]
 
     def _best(self, packed: Packed) -> tuple[int, int]:

@@ -12,37 +12,31 @@ from typing import Any
 import numpy as np
 
 from search.compiler.cache import cache_folder
-from search.compiler.dispatch import COMMON_FIELDS
 from search.compiler.sources import source_digest
 from search.solver.material import Endings, Material
 from search.storage.atomic import atomic_file
 from search.storage.checked import parse_json
 
-FORMAT = 1
+FORMAT = 2
 _MAX_HEADER = 1 << 16  # bytes
 
 log = logging.getLogger("rexlab")
 
 
 class Store:
-    """One game's tables. A table that other, unreleased code made is as good as absent."""
+    """One game's tables. A table that other code made is as good as absent."""
 
     def __init__(self, endings: Endings) -> None:
         self._endings = endings
         code = Path(__file__).with_name("tablebase.py"), Path(inspect.getfile(type(endings)))
         # The record's type names a hash of the game's source, a user's mutators included.
         self._rules = _digest(f"{endings.game.dtype.names} {source_digest(code)}".encode())
-        self._accepted = [self._rules]
-        if old := endings.released:
-            fields = (field[0] for field in (*old.fields, *COMMON_FIELDS))
-            names = (*fields, f"{old.name}#{old.kernels}")
-            self._accepted.append(_digest(f"{names} {old.solver}".encode()))
         self._unsaved: dict[Material, np.ndarray] = {}
 
     def path(self, material: Material) -> Path:
         name = self._endings.name
         label = re.sub(r"[^\w+-]", "_", f"{name[:60]}-{self._endings.write(material)}")
-        digest = _digest(f"{name} {material.code}".encode())[:12]
+        digest = _digest(f"{name} {material.code} {material.lasting}".encode())[:12]
         return cache_folder("tables") / f"{label}-{digest}.v{FORMAT}.table"
 
     def has(self, material: Material) -> bool:
@@ -64,8 +58,9 @@ class Store:
             if not self._is_current(header, material):
                 return None
             if header["sha256"] == _digest(payload):
-                data = zlib.decompress(payload, bufsize=material.entries)
-                return np.frombuffer(data, f"<u{len(data) // material.entries}")
+                entries = self._endings.entries(material)
+                data = zlib.decompress(payload, bufsize=entries)
+                return np.frombuffer(data, f"<u{len(data) // entries}")
         except FileNotFoundError:
             return None
         except (OSError, ValueError, KeyError):
@@ -88,20 +83,20 @@ class Store:
     def _header(self, material: Material) -> dict[str, Any]:
         endings = self._endings
         letters = [endings.letter(piece) for piece in material.pieces]
-        whites = len(material.army(0))
+        whites, layout = len(material.army(0)), endings.layout(material)[0]
         return {
             "format": FORMAT,
             "game": endings.name,
             "pieces": letters[:whites] + [letter.lower() for letter in letters[whites:]],
             "lasting": material.lasting,
+            "squares": layout["squares"][: layout["square_count"]].tolist(),
+            "anchors": layout["kept"][: layout["kept_count"]].tolist(),
+            "symmetries": list(map(list, endings.symmetries(material) if material.pieces else ())),
             "rules": self._rules,
         }
 
     def _is_current(self, header: dict[str, Any], material: Material) -> bool:
-        if header.get("rules") not in self._accepted:
-            return False
-        expected = self._header(material) | {"rules": header["rules"]}
-        return all(header.get(key) == value for key, value in expected.items())
+        return all(header.get(key) == value for key, value in self._header(material).items())
 
 
 def _digest(data: bytes) -> str:

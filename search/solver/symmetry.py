@@ -1,43 +1,48 @@
-"""Solving a part of a table, and reflecting it onto the rest.
+"""The reflections and turns of a board, by which only a part of a table need be solved.
 
-The last piece of an index is the anchor. Only positions with the anchor on a kept square are
-solved: 10 squares under all eight symmetries, and 32 under two.
+One piece is the anchor. Only positions with the anchor on a kept square are solved and stored: on
+8×8 that is 10 squares under all eight symmetries, and 32 under two.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
-Symmetry = tuple[int, ...]
-"""The square that each square goes to."""
+from search.game.board import FULL, Size
 
-_BOARD = np.arange(64).reshape(8, 8)
-ALL_EIGHT = tuple(
-    tuple(np.rot90(board, turns).ravel().tolist())
-    for board in (_BOARD, _BOARD.T)
-    for turns in range(4)
-)
+Symmetry = tuple[int, ...]
+"""The square that each square goes to. Those beyond a smaller board stay where they are."""
+
 IDENTITY = tuple(range(64))
-LEFT_RIGHT = tuple(square ^ 7 for square in range(64))
-HALF_TURN = IDENTITY[::-1]
+
+
+def _moving(size: Size, move: Callable[[np.ndarray], np.ndarray]) -> Symmetry:
+    board, moved = np.reshape(size.squares, (size.ranks, size.files)), np.arange(64)
+    moved[board] = move(board)
+    return tuple(moved.tolist())
+
+
+def left_right(size: Size) -> Symmetry:
+    return _moving(size, np.fliplr)
+
+
+def half_turn(size: Size) -> Symmetry:
+    return _moving(size, np.flip)
+
+
+def all_symmetries(size: Size) -> tuple[Symmetry, ...]:
+    """Eight for a square board, and four for any other."""
+    found = [IDENTITY, left_right(size), _moving(size, np.flipud), half_turn(size)]
+    if size.files == size.ranks:
+        diagonal = _moving(size, np.transpose)
+        found += [tuple(diagonal[square] for square in other) for other in found]
+    return tuple(found)
+
+
+ALL_EIGHT, LEFT_RIGHT, HALF_TURN = all_symmetries(FULL), left_right(FULL), half_turn(FULL)
 
 
 def folds(symmetries: Sequence[Symmetry]) -> np.ndarray:
     """[anchor, square] A symmetry that keeps the anchor, or else brings it to a kept square."""
     options = (IDENTITY, *symmetries)
     return np.array([min(options, key=lambda moved: moved[anchor]) for anchor in range(64)])
-
-
-def kept_squares(folds: np.ndarray) -> list[int]:
-    return [anchor for anchor in range(64) if folds[anchor, anchor] == anchor]
-
-
-def unfold(values: np.ndarray, pieces: int, folds: np.ndarray) -> None:
-    """Fill in the entries whose anchor is not on a kept square."""
-    shaped = values.reshape(2, *[64] * pieces)
-    for anchor, fold in enumerate(folds):
-        if fold[anchor] != anchor:
-            block = shaped[:, fold[anchor]]
-            for axis in range(1, pieces):
-                block = block.take(fold, axis)
-            shaped[:, anchor] = block

@@ -6,13 +6,15 @@ from typing import NamedTuple
 import numpy as np
 
 from search.inputs.errors import InputError
-from search.solver.build import TablesMissing, build, scout
+from search.solver.build import Outline, TablesMissing, build, memory_needed, scout
 from search.solver.hooks import BLACK
-from search.solver.index import MAX_PIECES
 from search.solver.material import Endings, Material
 from search.solver.store import Store
+from search.solver.symmetry import half_turn
+from search.solver.table import Table
 
-MAX_NEW_TABLES = 50  # of the largest size, for one ending
+MAX_NEW_TABLES = 50  # large ones, for one ending
+LARGE = 5_000_000  # entries: four pieces on 8×8
 MAX_DEPTH = 200  # tables, each of which leads to the next
 
 
@@ -29,24 +31,20 @@ class Tablebase:
         self.endings = endings
         self._report = report or (lambda progress: None)
         self._store = Store(endings)
-        self._needs: dict[Material, list[Material]] = {}
+        self._outlines: dict[Material, Outline] = {}
         self._planned: set[Material] = set()
         self._done = 0
 
-    def table(self, material: Material, above: tuple[Material, ...] = ()) -> np.ndarray:
-        """The value at each index of a material. `above` are the tables that wait for it."""
-        seen = self._seen_as(material)
-        stored = self.endings.table_of(seen)
+    def table(self, material: Material, above: tuple[Material, ...] = ()) -> Table:
+        """`above` are the tables that wait for this one."""
+        endings, seen = self.endings, self._seen_as(material)
+        stored = endings.table_of(seen)
         values = self._store.load(stored)
         if values is None:
             values = self._build(stored, above)
-        count = len(seen.pieces)
-        slots = sorted(range(count), key=lambda slot: self.endings.alike(seen.pieces[slot]))
-        # The first piece has the lowest bits, so it is the last axis.
-        axes = [count - slots.index(slot) for slot in reversed(range(count))]
-        values = values.reshape(2, *[64] * count).transpose(0, *axes).ravel()
-        # A half turn and the other side to move complement every bit of an index.
-        return values if seen == material else values[::-1].copy()
+        slots = sorted(range(len(seen.pieces)), key=lambda slot: endings.alike(seen.pieces[slot]))
+        turn = None if seen == material else half_turn(endings.game.size)
+        return Table(material, values, endings.layout(stored), slots, turn)
 
     def _seen_as(self, material: Material) -> Material:
         """The material, or its pieces with the colours swapped if that is how it is stored."""
@@ -64,26 +62,27 @@ class Tablebase:
 
     def _build(self, material: Material, above: tuple[Material, ...]) -> np.ndarray:
         name, chain = self.endings.write(material), (*above, material)
+        entries = self.endings.entries(material)
 
         def report(share: float) -> None:
-            total = self._done + sum(planned.entries for planned in self._planned)
-            self._report(Progress(name, self._done + int(share * material.entries), total))
+            total = self._done + sum(map(self.endings.entries, self._planned))
+            self._report(Progress(name, self._done + int(share * entries), total))
 
         while True:
             self._plan(material, above)
-            needs = self._needs[material]
-            for need in self._absent(needs):
+            outline = self._outlines[material]
+            for need in self._absent(outline.needs):
                 self._build(need, chain)
             try:
-                tables = (self.table(need, chain) for need in needs)
-                values = build(self.endings, material, needs, tables, report)
+                tables = (self.table(need, chain) for need in outline.needs)
+                values = build(self.endings, material, outline, tables, report)
                 break
             except TablesMissing as error:  # a rare move, which the scouts did not meet
-                needs += error.materials
+                outline.needs.extend(error.materials)
         self._store.save(material, values)
         report(1)
         self._planned.remove(material)
-        self._done += material.entries
+        self._done += entries
         return values
 
     def _plan(self, material: Material, above: tuple[Material, ...]) -> None:
@@ -96,13 +95,16 @@ class Tablebase:
                 "so its tables cannot be solved one after another"
             )
         self._planned.add(material)
-        if sum(len(planned.pieces) == MAX_PIECES for planned in self._planned) > MAX_NEW_TABLES:
+        if sum(self.endings.entries(planned) > LARGE for planned in self._planned) > MAX_NEW_TABLES:
             raise InputError(
                 f"{refusal} at once: it leads to over {MAX_NEW_TABLES} new tables of "
-                f"{MAX_PIECES} pieces. Solve some of them first, such as {write(material)}."
+                f"millions of entries. Solve some of them first, such as {write(material)}."
             )
-        if material not in self._needs:
-            self._needs[material] = scout(self.endings, material)
-        for need in self._absent(self._needs[material]):
+        if material not in self._outlines:
+            self.endings.require_room(material)
+            self._outlines[material] = scout(self.endings, material)
+        outline = self._outlines[material]
+        self.endings.require_room(material, memory_needed(self.endings, material, outline))
+        for need in self._absent(outline.needs):
             if need not in self._planned or need in above:
                 self._plan(need, (*above, material))

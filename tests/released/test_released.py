@@ -11,7 +11,9 @@ import numpy as np
 import pytest
 
 import bench
+from bench.endings import endings_of
 from search.evaluation.weights import weights_for, weights_text
+from search.solver.tablebase import Tablebase
 
 HERE = Path(__file__).parent
 POSITIONS = {
@@ -94,18 +96,13 @@ def test_a_profile_keeps_its_figures():
     assert (row.task, row.median) == ("perft", stored["rows"][0]["per_second"])
 
 
-def test_a_table_opens_and_has_the_values_that_are_found_today(tmp_path, monkeypatch):
-    def values(path):
-        return zlib.decompress(path.read_bytes().partition(b"\n")[2])
-
+def test_a_table_is_rebuilt_with_the_values_that_it_held(tmp_path, monkeypatch):
     (released,) = HERE.glob("*.table")
-    table = Path(shutil.copy(released, tmp_path))
+    held = zlib.decompress(Path(shutil.copy(released, tmp_path)).read_bytes().partition(b"\n")[2])
     monkeypatch.setattr("search.solver.store.cache_folder", lambda name: tmp_path)
-    bench.solve("chess", "KvK")
-    assert list(tmp_path.iterdir()) == [table] and table.read_bytes() == released.read_bytes()
-    table.unlink()
-    bench.solve("chess", "KvK")
-    assert table.read_bytes() != released.read_bytes() and values(table) == values(released)
+    endings = endings_of("chess")
+    table = Tablebase(endings).table(endings.read("KvK"))
+    assert table.at(np.arange(len(held))).tolist() == [*held]
 
 
 def test_pickled_games_and_states_load():

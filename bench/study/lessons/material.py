@@ -3,8 +3,6 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-import numpy as np
-
 from bench.endings import endings_of
 from bench.study.lessons.base import GeneralLesson
 from search.inputs.errors import InputError
@@ -36,7 +34,7 @@ def solve(analyst: Analyst, text: str) -> Solved | None:
     try:
         endings = endings_of(analyst.game)
         material, tablebase = endings.read(text), Tablebase(endings)
-        table = census.without_twins(material, tablebase.table(material))
+        table = tablebase.table(material)
     except InputError:
         return None
     white, black = census.count(table, 0), census.count(table, 1)
@@ -45,12 +43,10 @@ def solve(analyst: Analyst, text: str) -> Solved | None:
     shares = white.wins / white.positions, black.losses / black.positions
     position, line = None, list[str]()
     lengths = range(min(white.longest_win or 0, SHOWN_PLIES), 0, -1)
-    wins = (
-        np.flatnonzero(table[: len(table) // 2] == values.WON + values.PLY * n) for n in lengths
-    )
-    if (index := next((found[0] for found in wins if len(found)), None)) is not None:
+    wins = (table.placement_with(0, values.WON + values.PLY * n) for n in lengths)
+    if (placement := next((found for found in wins if found is not None), None)) is not None:
         prober = Prober(tablebase)
-        answer = prober.answer(prober.position(material, int(index)))
+        answer = prober.answer(prober.position(material, placement))
         position, line = answer.position, list(answer.pv)
     return Solved(white.positions + black.positions, *shares, position, line)
 

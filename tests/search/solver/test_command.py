@@ -13,8 +13,9 @@ from bench.endings import endings_of
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        (("chess", "KQRvKR"), "2,147,483,648 entries and need about 58 GB"),
-        (("jurassic", "T*VVvS*U"), "5 pieces"),
+        (("chess", "KQRvKRR"), "21,474,836,480 entries need at least 86.3 GB"),
+        (("chess", "KRPvKR"), "and the limit is 8 GB"),
+        (("jurassic:files=7,ranks=6", "T*VVvS*UU"), "too large on 7×6"),
         (("chess", "K" + "Q" * 70 + "vK"), "72 pieces"),
         (("chess", "--position", chess.STARTING_FEN), "32 pieces"),
         (("chess", "Q" * 1000), "over 80 characters"),

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from bench import InputError, solve
-from search.solver import tablebase
+from search.solver import build, tablebase
 from search.solver.material import Material
 
 
@@ -45,7 +45,7 @@ def with_header(data, **changes):
         lambda data: data[:-20] + bytes([data[-20] ^ 1]) + data[-19:],
         lambda data: b"\xff" * 100 + data[100:],
         lambda data: b"[]\n",
-        lambda data: with_header(data, format=2),
+        lambda data: with_header(data, format=3),
         lambda data: with_header(data, rules="other source"),
         lambda data: with_header(data, pieces=["N", "K", "k"]),
     ],
@@ -75,14 +75,19 @@ def test_cache_that_cannot_be_written_loses_no_answer(no_tables):
     assert solve("chess", "KQvK").white_to_move.longest == 19
 
 
-def test_table_that_the_scouts_miss_is_found_by_the_full_pass(no_tables, monkeypatch):
-    monkeypatch.setattr("search.solver.build.SCOUTS", 0)
+def test_tables_and_moves_that_the_scouts_miss_are_found_by_the_full_pass(no_tables, monkeypatch):
+    def scout(endings, material):
+        """Nor do they see any move to the a-file."""
+        return build.Outline([], build.scout(endings, material).targets & ~0x0101010101010101)
+
+    monkeypatch.setattr(tablebase, "scout", scout)
     assert solve("chess", "KPvK").white_to_move.wins == 124_960
 
 
 def test_tables_that_lead_to_each_other_are_refused(no_tables, monkeypatch):
     def scout(endings, material):
-        return [endings.read("KRvK" if endings.write(material) == "KQvK" else "KQvK")]
+        other = endings.read("KRvK" if endings.write(material) == "KQvK" else "KQvK")
+        return build.scout(endings, material)._replace(needs=[other])
 
     monkeypatch.setattr(tablebase, "scout", scout)
     with pytest.raises(InputError, match="can leave KQvK and return to it"):
@@ -97,4 +102,4 @@ def test_too_many_new_tables_are_refused_before_any_is_built(no_tables):
 
 def test_material_survives_its_code():
     material = Material((1, 6, 70), 3 | 2 << 8)
-    assert Material.of(material.code) == material
+    assert Material.of(material.code, material.lasting) == material

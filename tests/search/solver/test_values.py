@@ -30,14 +30,19 @@ def by_reference(rules, prober, game, position, root=True):
     return max(map(values.before, found), key=values.preference)
 
 
+def whole(endings, letters):
+    """The value of every placement on 8×8."""
+    material = endings.read(letters)
+    return Tablebase(endings).table(material).at(np.arange(2 << 6 * len(material.pieces)))
+
+
 def check_sample(spec, letters, each):
     """Check some positions of every value that the table holds, so that rare ones are met."""
     endings, rules, rng = endings_of(spec), reference(spec), random.Random(0)
     tablebase, material = Tablebase(endings), endings.read(letters)
     prober, table = Prober(tablebase), tablebase.table(material)
-    indices = np.random.default_rng(0).permutation(min(len(table), 1 << 20))
-    indices = indices * (len(table) // len(indices) | 1) % len(table)
-    sampled, checked = table[indices], 0
+    indices = np.random.default_rng(0).integers(2 << 6 * len(material.pieces), size=1 << 20)
+    sampled, checked = table.at(indices), 0
     for value in np.unique(sampled[sampled > 0]).tolist():
         found = indices[sampled == value].tolist()
         for index in rng.sample(
@@ -114,15 +119,15 @@ def test_each_value_follows_from_the_moves_of_the_reference(spec, material):
 )
 def test_symmetry_changes_no_value(spec, material, request):
     endings = endings_of(spec)
-    folded = Tablebase(endings).table(endings.read(material))
+    folded = whole(endings, material)
     request.getfixturevalue("no_tables")
     endings.symmetries, endings.lasting_if_swapped = lambda material: (), lambda lasting: None
-    assert np.array_equal(Tablebase(endings).table(endings.read(material)), folded)
+    assert np.array_equal(whole(endings, material), folded)
 
 
 def test_published_keyboard_breaks_the_mirror_and_keeps_the_half_turn():
     endings = endings_of("eeex")
-    table = Tablebase(endings).table(endings.read("RGvR")).reshape(2, *[8] * 6)
+    table = whole(endings, "RGvR").reshape(2, *[8] * 6)
     assert not np.array_equal(table, np.flip(table, (2, 4, 6)))
     rules = reference("eeex")
     for pieces, counted in (("Rd4 Gh3 ra5", False), ("Re4 Ga3 rh5", True), ("Re5 Ga6 rh4", False)):
