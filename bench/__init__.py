@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from bench.jobs.pool import make_pool
     from bench.profiling.results import read_profile
     from bench.profiling.run import profile
+    from bench.scaling.run import run_scaling
+    from bench.scaling.settings import Scaling
     from bench.selfplay.reader import ShardReader
     from bench.selfplay.run import run_selfplay
     from bench.selfplay.settings import SelfPlay
@@ -32,6 +34,7 @@ if TYPE_CHECKING:
     from bench.terminal.play import play
     from bench.tournament.export import export_run
     from bench.tournament.rate import rate
+    from bench.tournament.rebuild import read_tournament
     from bench.tournament.records import read_games
     from bench.tournament.run import run_tournament
     from bench.tournament.settings import DrawRule, Referee, ResignRule, Tournament
@@ -52,6 +55,7 @@ __all__ = [
     "Opening",
     "Referee",
     "ResignRule",
+    "Scaling",
     "SelfPlay",
     "ShardReader",
     "Sprt",
@@ -77,6 +81,8 @@ __all__ = [
     "rate",
     "read_games",
     "read_profile",
+    "read_tournament",
+    "run_scaling",
     "run_selfplay",
     "run_spsa",
     "run_study",

@@ -21,6 +21,7 @@ from bench.cli import (
     engine,
     positions,
     profile,
+    scaling,
     selfplay,
     spsa,
     study,
@@ -32,6 +33,7 @@ from bench.cli import (
 )
 from bench.cli.output import STANDARD_OUTPUT, PrintableFormatter, PrintableOutput
 from bench.cli.signals import as_ctrl_c
+from bench.jobs.origin import COMMAND
 from bench.terminal.printable import printable
 from search.inputs.errors import InputError, unknown
 
@@ -86,6 +88,7 @@ for _command in (
     engine.uci,
     tournaments.tournament,
     sweep.sweep,
+    scaling.scaling,
     tournaments.rate,
     tournaments.export,
     selfplay.selfplay,
@@ -115,6 +118,7 @@ def _run(arguments: list[str] | None) -> int:
     handler = logging.StreamHandler(sys.stderr)
     handler.setFormatter(PrintableFormatter())
     log.addHandler(handler)
+    command = COMMAND.set(["rexlab", *(sys.argv[1:] if arguments is None else arguments)])
     try:
         log.setLevel(_log_level())
         return app(arguments, prog_name="rexlab", standalone_mode=False) or 0
@@ -137,6 +141,7 @@ def _run(arguments: list[str] | None) -> int:
             raise
         return _fail(error.format_message(), 2)
     finally:
+        COMMAND.reset(command)
         log.removeHandler(handler)
 
 

@@ -33,6 +33,8 @@ def report(results: Results, json: bool) -> None:
         match = results.pairs[0]
         print(f"{match.first} against {match.second}")
         print_estimate(match, results.sprt)
+    elif any(standing.elo is None for standing in results.standings):
+        _print_matches(results)
     else:
         _print_cross_table(results)
     print()
@@ -51,9 +53,9 @@ def report(results: Results, json: bool) -> None:
 
 
 def print_estimate(estimate: Estimate, sprt: Sprt | None) -> None:
-    interval = _interval(estimate.elo_low, estimate.elo_high, 1)
-    print(f"  Elo          {_elo(estimate.elo, 1)} (95%: {interval})")
-    print(f"  normalized   {_elo(estimate.nelo, 1)}")
+    interval = written_interval(estimate.elo_low, estimate.elo_high, 1)
+    print(f"  Elo          {written_elo(estimate.elo, 1)} (95%: {interval})")
+    print(f"  normalized   {written_elo(estimate.nelo, 1)}")
     print(f"  LOS          {estimate.los:.1%}")
     print(f"  pentanomial  {', '.join(map(str, estimate.pentanomial))}")
     if sprt:
@@ -69,12 +71,26 @@ def _print_standings(results: Results) -> None:
     rows = []
     for rank, bot in enumerate(results.standings, 1):
         games = bot.wins + bot.draws + bot.losses
-        interval = "anchor" if bot.name == results.anchor else _interval(bot.elo_low, bot.elo_high)
+        interval = (
+            "anchor" if bot.name == results.anchor else written_interval(bot.elo_low, bot.elo_high)
+        )
         counts = (f"{count:,}" for count in (games, bot.wins, bot.draws, bot.losses))
         score = f"{(bot.wins + bot.draws / 2) / games:.1%}"
-        rows.append((rank, bot.name, _elo(bot.elo), interval, *counts, score))
+        rows.append((rank, bot.name, written_elo(bot.elo), interval, *counts, score))
     header = ("#", "bot", "Elo", "95% interval", "games", "wins", "draws", "losses", "score")
     print_table(header, rows, text=2)
+
+
+def _print_matches(results: Results) -> None:
+    """Where no one scale holds all the bots, each match still has its own Elo."""
+    rows = (
+        (
+            *(match.first, match.second, f"+{match.wins} ={match.draws} -{match.losses}"),
+            *(written_elo(match.elo), written_interval(match.elo_low, match.elo_high)),
+        )
+        for match in results.pairs
+    )
+    print_table(("bot", "against", "games", "Elo", "95% interval"), rows, text=2)
 
 
 def _print_cross_table(results: Results) -> None:
@@ -90,7 +106,7 @@ def _print_cross_table(results: Results) -> None:
     print_table(("#", "against", *(str(rank + 1) for rank in range(len(names)))), rows, text=2)
 
 
-def _elo(value: float | None, digits: int = 0) -> str:
+def written_elo(value: float | None, digits: int = 0) -> str:
     if value is None:
         return "n/a"
     if math.isinf(value):
@@ -98,5 +114,9 @@ def _elo(value: float | None, digits: int = 0) -> str:
     return f"{value:+.{digits}f}" if round(value, digits) else "0"
 
 
-def _interval(low: float | None, high: float | None, digits: int = 0) -> str:
-    return "not linked" if low is None else f"{_elo(low, digits)} to {_elo(high, digits)}"
+def written_interval(low: float | None, high: float | None, digits: int = 0) -> str:
+    return (
+        "not linked"
+        if low is None
+        else f"{written_elo(low, digits)} to {written_elo(high, digits)}"
+    )

@@ -143,15 +143,19 @@ def rate(
 
 
 def export(
-    run: Annotated[str, typer.Argument(metavar="RUN", help="A run's folder, or its games.jsonl.")],
+    runs: Annotated[
+        list[str], typer.Argument(metavar="RUN...", help="Runs' folders, or their games.jsonl.")
+    ],
     out: Annotated[str, _option("FILE", "The file to write: NAME.pgn or NAME.csv.")],
-    table: Annotated[str, typer.Option(help="A CSV's rows: games, standings or pairs.")] = "games",
+    table: Annotated[
+        str, typer.Option(help="A CSV's rows: games, moves, standings or pairs.")
+    ] = "games",
     json: Json = False,
 ) -> None:
-    """Write a run's games as PGN, or its results as CSV."""
+    """Write runs' games as PGN, or a table of them as CSV."""
     from bench.tournament.export import export_run
 
-    count = export_run(run, out, table)
+    count = export_run(runs, out, table)
     if json:
         return print_json({"file": out, table: count})
     print(f"Wrote {count:,} {table} to {out}")

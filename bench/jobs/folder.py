@@ -16,6 +16,7 @@ from typing import Any, Self
 from filelock import BaseFileLock, FileLock, Timeout
 from platformdirs import user_data_path
 
+from bench.jobs.origin import origin
 from bench.jobs.versions import release, versions
 from bench.stats.sprt import Sprt
 from search.inputs.errors import InputError
@@ -27,6 +28,7 @@ log = logging.getLogger("rexlab")
 FORMAT = 1
 RUN_FILE = "run.json"
 LOCK_FILE = ".lock"
+_DOERS = ("command", "cpu")  # a run that is resumed with others notes them too
 _STATE = re.compile(r"(run|tree|leads|progress)\.json|games\.jsonl|start\.nnue|shard-.*\.npz")
 
 
@@ -47,6 +49,7 @@ class _RunFile:
     names: list[str] = field(default_factory=list)
     versions: dict[str, str] = field(default_factory=dict)
     resumed_with: list[dict[str, str]] = field(default_factory=list)
+    resumed_by: list[dict[str, str]] = field(default_factory=list)
 
 
 def read_run(folder: Path) -> dict[str, Any] | None:
@@ -84,7 +87,11 @@ class RunFolder:
         self.path.mkdir(parents=True, exist_ok=True)
         self._acquire()
         try:
-            run = self._check() or self._run
+            now = origin()
+            run = self._check() or self._run | now
+            earlier = [run, *run.get("resumed_by", ())]
+            if not any(all(each.get(key) == now[key] for key in _DOERS) for each in earlier):
+                run.setdefault("resumed_by", []).append(now)
             if versions() not in (run.get("versions"), *run.get("resumed_with", ())):
                 log.warning("%s was begun with other versions. %s lists both.", self.path, RUN_FILE)
                 run.setdefault("resumed_with", []).append(versions())

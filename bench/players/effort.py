@@ -21,7 +21,7 @@ DEFAULT_LIMITS = {
 class Effort:
     """A bot that names no limit gets its kind's from `usual`."""
 
-    def __init__(self, spec: str, usual: Mapping[str, tuple[str, int]] = DEFAULT_LIMITS) -> None:
+    def __init__(self, spec: str, usual: Mapping[str, tuple[str, float]] = DEFAULT_LIMITS) -> None:
         kind, _, text = spec.partition(":")
         self._kind = kind.strip().lower()
         self._settings = split_settings(text)

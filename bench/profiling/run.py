@@ -4,13 +4,11 @@ from __future__ import annotations
 
 import math
 import platform
-import re
 from collections.abc import Callable, Iterable
-from contextlib import suppress
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from bench.games import GAMES, make_game
+from bench.jobs.origin import processor
 from bench.jobs.pool import usable_cores
 from bench.jobs.versions import versions
 from bench.profiling.positions import states_of
@@ -116,8 +114,4 @@ def _select(what: str, wanted: Iterable[str] | None, known: Iterable[str]) -> li
 
 
 def _machine() -> dict[str, Any]:
-    processor = platform.processor() or platform.machine()
-    with suppress(OSError):
-        if named := re.search(r"model name\s*: (.+)", Path("/proc/cpuinfo").read_text()):
-            processor = named[1]
-    return {"processor": processor, "cores": usable_cores(), "system": platform.system()}
+    return {"processor": processor(), "cores": usable_cores(), "system": platform.system()}

@@ -90,7 +90,8 @@ class _Counts:
 class Tally:
     """Counts games as they come. Only a whole pair enters the statistics."""
 
-    def __init__(self, names: Iterable[str] = ()) -> None:
+    def __init__(self, names: Iterable[str] = (), most: int = MAX_BOTS) -> None:
+        self._most = most
         self._order: dict[str, int] = {}
         self._counts: dict[tuple[str, str], _Counts] = defaultdict(_Counts)
         self._forfeits: dict[str, Counter[str]] = defaultdict(Counter)
@@ -104,8 +105,8 @@ class Tally:
         """Of two bots, the one that was entered earlier is the first of their match."""
         for name in names:
             self._order.setdefault(name, len(self._order))
-        if len(self._order) > MAX_BOTS:
-            raise InputError(f"at most {MAX_BOTS} players can be rated together")
+        if len(self._order) > self._most:
+            raise InputError(f"at most {self._most} players can be rated together")
 
     def add_half(self, pair: Hashable, game: Scored) -> bool:
         """Take one game of a pair, and say whether the pair is now whole."""

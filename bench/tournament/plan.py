@@ -66,7 +66,10 @@ class Plan:
             if identity := getattr(bot, "identity", None):
                 engines[bot.name] = identity
         book = self.tournament.openings
-        book = os.fspath(book) if isinstance(book, str | os.PathLike) else None
+        if isinstance(book, str | os.PathLike):
+            book = os.path.abspath(os.path.expanduser(book))
+        elif book is not None:
+            book = list(book)
         return {"names": self.names, "engines": engines, "book": book}
 
     def work(self) -> PlayGames:
@@ -124,19 +127,12 @@ class Plan:
 
     def _describe(self) -> dict[str, Any]:
         t = self.tournament
-        openings = None
-        if isinstance(t.openings, str | os.PathLike):
-            with require_file(t.openings).open("rb") as file:
-                openings = "sha256:" + hashlib.file_digest(file, "sha256").hexdigest()[:16]
-        elif t.openings is not None:
-            text = json.dumps(list(t.openings))
-            openings = "sha256:" + hashlib.sha256(text.encode()).hexdigest()[:16]
         return {
             "game": self.game.spec,
             "bots": list(t.bots),
             "games": t.games,
             "seed": t.seed,
-            "openings": openings,
+            "openings": None if t.openings is None else openings_digest(t.openings),
             "shuffle": t.shuffle,
             "opening_plies": t.opening_plies,
             "random_plies": t.random_plies or None,
@@ -148,6 +144,15 @@ class Plan:
             **asdict(t.referee),
             "files": self._user_files.digests,
         }
+
+
+def openings_digest(openings: str | os.PathLike[str] | Sequence[Opening | str]) -> str:
+    if isinstance(openings, str | os.PathLike):
+        with require_file(openings).open("rb") as file:
+            digest = hashlib.file_digest(file, "sha256")
+    else:
+        digest = hashlib.sha256(json.dumps(list(openings)).encode())
+    return f"sha256:{digest.hexdigest()[:16]}"
 
 
 def _names(specs: Sequence[str], given: Sequence[str]) -> tuple[str, ...]:

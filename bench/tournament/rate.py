@@ -3,18 +3,20 @@
 from __future__ import annotations
 
 import logging
-import os
 from collections import defaultdict, deque
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable
+from dataclasses import replace
 from pathlib import Path
 
 from bench.formats.pgn import PgnGame, read_pgn
-from bench.formats.stored import find_games, is_selfplay, is_stored_run
+from bench.formats.stored import is_selfplay, is_stored_run
 from bench.formats.text import line_error, read_lines
 from bench.jobs.folder import read_run
+from bench.stats.ratings import MAX_BOTS
 from bench.stats.sprt import Sprt
 from bench.stats.tally import Results, Scored, Tally, fingerprint
 from bench.tournament.records import read_games
+from bench.tournament.sources import Names, distinct_names, find_sources
 from search.inputs.errors import InputError, quoted
 
 log = logging.getLogger("rexlab")
@@ -30,36 +32,34 @@ _FORFEITS = {
 }
 
 
-def rate(
-    files: str | os.PathLike[str] | Iterable[str | os.PathLike[str]],
-    anchor: str | None = None,
-    sprt: Sprt | None = None,
-) -> Results:
+def rate(files: Names, anchor: str | None = None, sprt: Sprt | None = None) -> Results:
     """Rate runs' folders, their games.jsonl, or PGN files, together and as a stream.
 
     `seconds` is the time that the stored games took. A single run keeps its own SPRT.
     """
-    names = [files] if isinstance(files, str | os.PathLike) else files
-    paths = list(map(find_games, names))
-    for path in filter(is_selfplay, paths):
+    sources = find_sources(files)
+    for path in filter(is_selfplay, (source.path for source in sources)):
         raise InputError(f"{path} holds one bot's self-play, which rates nobody: use a tournament")
-    if len({path.resolve() for path in paths}) < len(paths):
-        raise InputError("a file is given twice, which would count its games twice")
-    tally, seconds, games = Tally(), 0.0, set()
-    for path in paths:
+    matches = sum(source.within is not None for source in sources)
+    tally, seconds, games = Tally(most=MAX_BOTS + 2 * matches), 0.0, set()
+    renamed = distinct_names(sources)
+    for source in sources:
+        path, names = source.path, renamed.get(source, {})
         if not is_stored_run(path):
             games |= _add_pgn(tally, path)
             continue
         run = read_run(path.parent) or {}
-        tally.enter(*run.get("names", ()))
-        if sprt is None and len(paths) == 1 and run and run["settings"].get("sprt"):
+        tally.enter(*(names.get(name, name) for name in run.get("names", ())))
+        if sprt is None and len(sources) == 1 and run and run["settings"].get("sprt"):
             sprt = Sprt(**run["settings"]["sprt"])
         for record in read_games(path):
-            sides = record.white, record.black
-            tally.enter(*sides[:: -1 if record.index % 2 else 1])
-            tally.add_half((path, record.pair, *sorted(sides)), record.scored())
+            white, black = (names.get(name, name) for name in (record.white, record.black))
+            scored = (replace(record, white=white, black=black) if names else record).scored()
+            tally.enter(*(white, black)[:: -1 if record.index % 2 else 1])
+            tally.add_half((path, record.pair, *sorted((white, black))), scored)
             seconds += record.duration
-            games.add(record.game)
+            if not source.within:
+                games.add(record.game)
     if len(games) > 1:
         log.warning("These runs are of different games: %s.", ", ".join(map(quoted, sorted(games))))
     return tally.results(seconds, anchor, sprt)
