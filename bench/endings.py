@@ -79,7 +79,8 @@ def solve(
     within("the number of examples", examples, 0, MAX_EXAMPLES)
     if out is not None and against is None:
         raise InputError("--out lists the positions that change, so it needs --against")
-    output = None if out is None else Output(out, inputs=(game, against))
+    specs = (each.spec if isinstance(each, Game) else each for each in (game, against))
+    output = None if out is None else Output(out, inputs=specs)
     endings = endings_of(game)
     packed = None if position is None else endings.game.pack(position)
     ending = _material(endings, material, packed)

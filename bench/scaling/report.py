@@ -6,6 +6,7 @@ import csv
 import io
 from dataclasses import asdict, astuple, fields
 from pathlib import Path
+from typing import Any
 
 import msgspec
 import numpy as np
@@ -42,7 +43,7 @@ def _plot(curves: Curves) -> bytes:
     figure = Figure(figsize=(6.4, 4.6), layout="constrained")
     axes, slopes = figure.subplots(), {slope.bot: slope for slope in curves.slopes}
     timed = [row for row in curves.rows if row.seconds]
-    drawn = {}
+    drawn: dict[str, Any] = {}
     for place, bot in enumerate(dict.fromkeys(row.bot for row in timed)):
         rows = [
             (row.seconds, row.elo, row.elo_low, row.elo_high) for row in timed if row.bot == bot
@@ -63,7 +64,7 @@ def _plot(curves: Curves) -> bytes:
     axes.set_title(curves.game, parse_math=False, wrap=True)
     axes.grid(color="#e3e6e9")
     axes.spines[["top", "right"]].set_visible(False)
-    legend = figure.legend(drawn.values(), drawn, loc="outside lower center", frameon=False)
+    legend = figure.legend([*drawn.values()], [*drawn], loc="outside lower center", frameon=False)
     for text in legend.get_texts():
         text.set_parse_math(False)
     figure.savefig(picture := io.BytesIO(), format="svg")

@@ -97,7 +97,7 @@ def _backward(graph: Graph, material: Material, report: Report) -> None:
     parts = _parts(len(graph.values))
     ends = np.searchsorted(graph.edges, [part.stop << EDGE_SHIFT for part in parts])
     edges = np.split(graph.edges, ends[:-1])
-    done, total = 0, max(1, np.count_nonzero(graph.values))
+    done, total = 0, max(1, int(np.count_nonzero(graph.values)))
     whites = len(material.army(0))
     for value in range(LOST, UNDECIDED):
         if graph.due[value]:
