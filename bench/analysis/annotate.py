@@ -9,13 +9,16 @@ from dataclasses import dataclass, replace
 
 from bench.bots import make_bot
 from bench.formats.output import Output
-from bench.formats.pgn_export import pgn
+from bench.formats.pgn import PgnGame
+from bench.formats.pgn_export import add_comment, add_mistakes, game_tags, record_tree
+from bench.formats.pgn_tree import tree_of
 from bench.formats.stored import find_games
 from bench.games import make_game
 from bench.jobs.pool import LocalPool, Pool, in_order
 from bench.jobs.user_files import UserFiles
 from bench.jobs.worker import Work
 from bench.tournament.records import GameRecord, Mistake
+from bench.viewer.pgn import eval_comment
 from bench.viewer.selection import DEFAULT_LIMIT, Selection
 from search.bots.base import WIN_SCORE, Analysis, Bot, expected_score
 from search.game.state import State
@@ -54,7 +57,8 @@ def annotate(
     within("the least loss of a mistake", least_loss, 0.01, 1)
     source = find_games(file)
     output = None if out is None else Output(out, ".jsonl", ".pgn", inputs=(source, bot, game))
-    records, total, _ = Selection(index, limit=limit).read(source, game and make_game(game).spec)
+    spec = game and make_game(game).spec
+    (records, total, _), originals = Selection(index, limit=limit).read_with_sources(source, spec)
     files: dict[str, bytes] = {}
     for rules in map(make_game, {record.game for record in records}):
         make_bot(bot).check(rules)
@@ -68,15 +72,28 @@ def annotate(
             if progress:
                 progress(len(games), len(records))
     if output:
-        _write(output, games)
+        as_pgn = output.path.suffix.lower() == ".pgn"
+        with output.open() as written:
+            for original, record in zip(originals, games, strict=True):
+                written.write(_marked_pgn(original, record) if as_pgn else record.line())
     return Annotated(tuple(games), total, str(output) if output else None)
 
 
-def _write(output: Output, games: list[GameRecord]) -> None:
-    as_pgn = output.path.suffix.lower() == ".pgn"
-    with output.open() as file:
-        for record in games:
-            file.write(pgn(record, "?").encode(errors="replace") if as_pgn else record.line())
+def _marked_pgn(original: GameRecord | PgnGame, record: GameRecord) -> bytes:
+    """All that the game held, with the judge's scores and marks added."""
+    if isinstance(original, GameRecord):
+        tree = record_tree(replace(original, game=record.game), "?")
+    else:
+        tree = tree_of(original)
+        if record.game not in (original.spec, f"{original.spec}+pass"):  # --game has named it
+            tags = game_tags(record.game, record.start).items()
+            tree.tags += [(name, value) for name, value in tags if tree.tag(name) is None]
+    first = make_game(record.game).parse(record.start).side
+    judged = zip(tree.root.main_line(), record.scores or (), record.depths or (), strict=False)
+    for ply, (node, score, depth) in enumerate(judged):
+        add_comment(node, eval_comment(score or 0, depth, (first + ply) % 2))
+    add_mistakes(tree, record)
+    return tree.text().encode(errors="replace")
 
 
 @dataclass
@@ -87,17 +104,20 @@ class _Annotate(Work[GameRecord, GameRecord]):
 
     def do(self, record: GameRecord) -> GameRecord:
         try:
-            states = [self.user_files.game(record.game).parse(record.start)]
+            reached = [self.user_files.game(record.game).parse(record.start)]
             for move in record.moves:
-                states[-1:] = [states[-1].play_on(), states[-1].play_on().play(move)]
+                reached.append(_unclaimed(reached[-1]).play(move))
         except InputError as error:
             raise InputError(f"game {record.index} cannot be replayed: {error}") from None
         with closing(self.user_files.bot(self.bot)) as bot:
-            bot.prepare(states[0].game)
+            bot.prepare(reached[0].game)
             bot.new_game()
-            return self._marked(bot, record, states)
+            return self._marked(bot, record, reached)
 
-    def _marked(self, bot: Bot, record: GameRecord, states: list[State]) -> GameRecord:
+    def _marked(self, bot: Bot, record: GameRecord, reached: list[State]) -> GameRecord:
+        states, end = list(map(_unclaimed, reached)), reached[-1].outcome
+        if end and record.result in (end.result, "*"):
+            states[-1] = reached[-1]
         # From the end, so that each search finds in its table what the game went on to show.
         found = [_look(bot, state) for state in reversed(states)][::-1]
         scores, mistakes = [_for_last_mover(analysis) for analysis in found[1:]], []
@@ -109,13 +129,24 @@ class _Annotate(Work[GameRecord, GameRecord]):
             ):
                 continue
             # Both moves are now judged by a search of the position after them.
-            better = _look(bot, state.play(analysis.best))
+            # If the move played has passed over a draw, then so must the other.
+            other, passed_over = state.play(analysis.best), states[ply + 1] is not reached[ply + 1]
+            better = _look(bot, _unclaimed(other) if passed_over else other)
             loss = expected_score(_for_last_mover(better)) - played
             if loss >= self.least_loss:
                 line = (analysis.best, *better.pv)[:LINE_PLIES]
                 mistakes.append(Mistake(ply, move, analysis.best, round(loss, 3), line))
         depths = [analysis.depth for analysis in found[1:]]
         return replace(record, scores=[*scores], depths=depths, nodes=None, mistakes=mistakes)
+
+
+def _unclaimed(state: State) -> State:
+    """A draw that the players passed over counts for nothing, so its counts begin again."""
+    if state.play_on() is state:
+        return state
+    packed = state.packed.copy()
+    packed["clock"] = 0
+    return State.of(state.game, packed).play_on()
 
 
 def _look(bot: Bot, state: State) -> Analysis:

@@ -2,6 +2,7 @@
 
 python-chess's reader drops what it does not understand, keeps no line numbers and knows only
 chess moves. This one hands on every word of the main line, with its line, for a game to judge.
+`pgn_tree` reads the variations.
 """
 
 from __future__ import annotations
@@ -49,10 +50,10 @@ _NEXT_GAME = re.compile(rf"(?:(?<![\w/:-])(?:{_RESULT})\s|\*)(?={_FIRST_MOVE.pat
 _CELLS = re.compile(r"\d\d-\d|\d-\d\d")
 
 _COMMENT = re.compile(r"\{([^}]*)\}")
-_BOOK = re.compile(r"\{\s*book\s*\}", re.I)
-_NOISE = re.compile(r"\$\d+|e\.p\.|[.…!?]+|<[^<>\n]*>")
+_BOOK = re.compile(r"\{\s*book\s*(?:\[%[^}]*)?\}", re.I)
+NOISE = re.compile(r"\$\d+|e\.p\.|[.…!?]+|<[^<>\n]*>")
 _NUMBER_OR_GLYPH = r"[1-9]\d*+|(?!--?(?!\S))[-+=/±∓∞⩲⩱]++|N|ep"
-_WORD = re.compile(rf"(?<!\S)(?!(?:{_NUMBER_OR_GLYPH})(?!\S))\S+")
+WORD = re.compile(rf"(?<!\S)(?!(?:{_NUMBER_OR_GLYPH})(?!\S))\S+")
 
 
 @dataclass
@@ -68,6 +69,11 @@ class PgnGame:
     text_line: int = 0
     ending: str | None = None
     """The result that closes the moves, or `*`."""
+    written_tags: list[tuple[str, str]] = field(default_factory=list)
+    """Every tag in order, with its name as it is written."""
+    movetext: str = ""
+    """As `text`, with the variations and all comments. `pgn_tree.tree_of` reads it."""
+    escapes: list[str] = field(default_factory=list)
 
     @property
     def players(self) -> tuple[str, str]:
@@ -76,7 +82,7 @@ class PgnGame:
 
     @property
     def spec(self) -> str:
-        return spec_of(self.tags.get("variant", ""))
+        return spec_of(self.tags.get("variant", ""), self.tags.get("fen", ""))
 
     @property
     def result(self) -> str | None:
@@ -96,8 +102,8 @@ class PgnGame:
         """The moves, each after its line."""
         self.words()  # refuses too many
         bare = _COMMENT.sub(lambda comment: " " + "\n" * comment[0].count("\n"), self.text)
-        lines = enumerate(_NOISE.sub(" ", bare).split("\n"), self.text_line)
-        return [(number, word) for number, line in lines for word in _WORD.findall(line)]
+        lines = enumerate(NOISE.sub(" ", bare).split("\n"), self.text_line)
+        return [(number, word) for number, line in lines for word in WORD.findall(line)]
 
     def book_moves(self) -> list[str]:
         """The moves up to the last that has the comment `{book}`."""
@@ -115,7 +121,7 @@ class PgnGame:
         return [" ".join(comments) for comments in said]
 
     def _words(self, text: str) -> list[str]:
-        words = [word[0] for word in islice(_WORD.finditer(_NOISE.sub(" ", text)), MAX_PLIES + 1)]
+        words = [word[0] for word in islice(WORD.finditer(NOISE.sub(" ", text)), MAX_PLIES + 1)]
         if len(words) > MAX_PLIES:
             cause = f"this game has over {MAX_PLIES:,} plies: shorten or remove it"
             raise line_error(self.path, self.line, cause)
@@ -142,8 +148,14 @@ def read_pgn(path: Path, lines: Lines) -> Iterator[PgnGame]:
     splitter.require_closed()
 
 
+def read_pgn_text(name: Path, text: str) -> Iterator[PgnGame]:
+    """As `read_pgn`, for text that is no file. Errors call it `name`."""
+    lines = (line.strip().strip("\ufeff") for line in io.StringIO(text, newline=None))
+    return read_pgn(name, enumerate(lines, 1))
+
+
 class _Splitter:
-    """Finds where games begin, and leaves out their variations."""
+    """Finds where games begin, and which moves are their main lines."""
 
     def __init__(self, path: Path, lines: Lines) -> None:
         self.path, self.lines = path, lines
@@ -160,6 +172,9 @@ class _Splitter:
             place = self._comment(number, line, 0)
         elif not line or line[0] in "%#":
             self.gap = True
+            if line:
+                self.draft.count(number, len(line))
+                self.draft.game.escapes.append("%" * (line[0] != "%") + line)
             return
         elif self.draft.game.tags and not (self.gap or self.depth) and _MIDGAME.fullmatch(line):
             self.draft.count(number, len(line))
@@ -180,11 +195,16 @@ class _Splitter:
                 place = self._comment(number, line, piece.start())
                 continue
             if piece[0] == ";":
+                self.draft.count(number, len(line) - place)
+                self.draft.keep(f"{{{line[place:].replace('}', ')')}}}")
                 return
             self.draft.count(number, len(piece[0]))
             if piece[0] in ("(", ")", "}"):
                 self._bracket(number, piece[0])
-            elif not self.depth and not piece[0].isspace():
+                self.draft.keep(piece[0])
+            elif self.depth:
+                self.draft.keep(piece[0].translate(_TYPESET))
+            elif not piece[0].isspace():
                 yield from self._moves(number, piece[0], starts_line)
 
     def next_game(self) -> PgnGame:
@@ -207,8 +227,8 @@ class _Splitter:
         raise line_error(self.path, number, 'a tag must have the form [Name "value"]')
 
     def _tag(self, number: int, tag: re.Match[str]) -> Iterator[PgnGame]:
-        name, value = tag[1].lower(), tag[2] or tag[3] or ""
-        if self.draft.last or (self.gap and name in self.draft.game.tags):
+        name, value = tag[1], tag[2] or tag[3] or ""
+        if self.draft.last or (self.gap and name.lower() in self.draft.game.tags):
             yield self.next_game()
         self.gap = False
         self.draft.count(number, len(tag[0]))
@@ -224,6 +244,7 @@ class _Splitter:
         text = line[start : end or None]
         self.comment_line = 0 if end else self.comment_line
         self.draft.count(number, len(text))
+        self.draft.keep(text)
         if self.draft.last and not self.depth:
             self.draft.write(number, text)
         return end or len(line)
@@ -265,6 +286,8 @@ class _Draft:
         self._repeated: list[tuple[int, str, str]] = []
         self._last_end = self._text_line = self._length = self._pieces = self._tags = 0
         self._cells = False
+        self._kept: list[str] = []
+        self._last_kept = 0
 
     def count(self, number: int, characters: int) -> None:
         self._length, self._pieces = self._length + characters, self._pieces + 1
@@ -285,12 +308,13 @@ class _Draft:
         if self._tags > MAX_TAGS:
             cause = f"this game has over {MAX_TAGS:,} tags: remove some"
             raise line_error(game.path, game.line, cause)
-        if not self._repeated and name not in game.tags:
+        if not self._repeated and name.lower() not in game.tags:
             self._set(number, name, value)
             return []
         self._repeated.append((number, name, value))
-        again = {name for _, name, _ in self._repeated} & game.tags.keys()
-        if again >= {"white", "black"} or (name == "fen" and game.tags.get(name, value) != value):
+        again = {name.lower() for _, name, _ in self._repeated} & game.tags.keys()
+        moved = name.lower() == "fen" and game.tags.get("fen", value) != value
+        if again >= {"white", "black"} or moved:
             following, self._repeated = self._repeated, []
             return following
         return []
@@ -301,6 +325,11 @@ class _Draft:
             self.game.text_line = self._text_line = number
         self.write(number, moves)
         self.last, self._last_end = moves, self._text.tell()
+        self._last_kept = len(self._kept)
+        self.keep(moves)
+
+    def keep(self, text: str) -> None:
+        self._kept.append(text)
 
     def write(self, number: int, text: str) -> None:
         self._text.write(("\n" * (number - self._text_line) or " ") + text)
@@ -331,9 +360,12 @@ class _Draft:
                 game.text[: self._last_end - len(ending)],
                 _result(ending) or "*",
             )
+            self._kept[self._last_kept] = self.last[: -len(ending)]
+        game.movetext = "\n".join(self._kept)
         return game
 
     def _set(self, number: int, name: str, value: str) -> None:
-        self.game.tags[name] = value
-        if name == "fen":
+        self.game.tags[name.lower()] = value
+        self.game.written_tags.append((name, value))
+        if name.lower() == "fen":
             self.game.fen_line = number

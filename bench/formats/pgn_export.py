@@ -2,21 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
-from dataclasses import replace
+from collections.abc import Iterable
 
 import chess
 import chess.variant
 
+from bench.formats.pgn_tree import NAGS, GameTree, Node
 from bench.formats.variants import CHESS960, pgn_name
 from bench.games import CONTROL
 from bench.players.outside import CRASH, ILLEGAL_MOVE, STALL, TIME_FORFEIT
-from bench.tournament.records import FORFEIT, GameRecord
+from bench.tournament.records import FORFEIT, GameRecord, Mistake
 from search.bots.base import win_in
 from search.inputs.errors import InputError
 
-LINE_LENGTH = 79
-_GLYPHS = {"?": "$2", "??": "$4", "?!": "$6"}
 _TERMINATIONS = {
     TIME_FORFEIT: "time forfeit",
     ILLEGAL_MOVE: "rules infraction",
@@ -26,7 +24,10 @@ _TERMINATIONS = {
 
 
 def pgn(record: GameRecord, event: str = "rexlab tournament") -> str:
-    """Chess and Lichess's variants are written in SAN. Any other game keeps its notation."""
+    return record_tree(record, event).text()
+
+
+def record_tree(record: GameRecord, event: str) -> GameTree:
     roster = {
         "Event": event,
         "Site": "?",
@@ -40,66 +41,91 @@ def pgn(record: GameRecord, event: str = "rexlab tournament") -> str:
         "PlyCount": str(len(record.moves)),
         "Reason": record.reason,
         "Termination": _termination(record),
+        **game_tags(record.game, record.start),
     }
-    name = pgn_name(record.game)
-    shuffled = name == CHESS960.pgn
-    board = chess.Board if shuffled else chess.variant.find_variant(name) if name else None
-    if record.game != CONTROL:
-        others["Variant"] = name or record.game
-    if board is None or shuffled or record.start != board.starting_fen:
-        others |= {"SetUp": "1", "FEN": record.start}
-    tags = roster | dict(sorted(others.items()))
-    lines = [f'[{name} "{_tag_text(value)}"]' for name, value in tags.items()] + ["", ""]
-    for word in (*_movetext(record, lambda game: _moves(game, board, shuffled)), record.result):
-        if lines[-1] and len(lines[-1]) + len(word) >= LINE_LENGTH:
-            lines.append("")
-        lines[-1] += f" {word}" if lines[-1] else word
-    return "\n".join(lines) + "\n\n"
+    tree = GameTree([*roster.items(), *sorted(others.items())], _written(record), record.result)
+    for ply, node in enumerate(tree.root.main_line()):
+        try:
+            node.comments += filter(None, [_comment(record, ply)])
+        except (TypeError, ValueError, KeyError, OverflowError):
+            raise InputError(f"game {record.index} has a score or time that is no number") from None
+    add_mistakes(tree, record)
+    return tree
 
 
-def _tag_text(text: str) -> str:
-    printable = "".join(letter if letter.isprintable() else " " for letter in text)
-    return printable.replace("\\", "\\\\").replace('"', '\\"')
+def game_tags(spec: str, start: str) -> dict[str, str]:
+    """The tags that say which game is played, and from where."""
+    name, board = pgn_name(spec), _board_type(spec)
+    tags = {} if spec == CONTROL else {"Variant": name or spec}
+    if board is None or name == CHESS960.pgn or start != board.starting_fen:
+        tags |= {"SetUp": "1", "FEN": start}
+    return tags
+
+
+def to_pgn_notation(root: Node, spec: str, start: str) -> None:
+    """Rewrite a tree of the game's own moves. Raises ValueError if one of them is illegal.
+
+    Chess and Lichess's variants are written in SAN. Any other game keeps its notation.
+    """
+    if (board_type := _board_type(spec)) is None:
+        return
+    waiting = [(root, board_type(start, chess960=pgn_name(spec) == CHESS960.pgn))]
+    while waiting:
+        node, board = waiting.pop()
+        for child in node.children:
+            after = board if child is node.children[-1] else board.copy(stack=False)
+            child.move = after.san_and_push(after.parse_uci(child.move))
+            waiting.append((child, after))
+
+
+def add_mistakes(tree: GameTree, record: GameRecord) -> None:
+    """Give the tree of a record's game each glyph, loss and better line that it lacks."""
+    if not record.mistakes:
+        return
+    ours = [root := _written(record, record.mistakes), *root.main_line()]
+    nodes = [tree.root, *tree.root.main_line()]
+    for mistake in (each for each in record.mistakes if 0 <= each.ply < len(record.moves)):
+        before, played = nodes[mistake.ply : mistake.ply + 2]
+        played.nags += {NAGS[mistake.sign]} - {*played.nags}
+        add_comment(played, f"[%loss {mistake.loss:g} {' '.join(mistake.line)}]")
+        known = [_line(other) for other in before.children[1:]]
+        before.children += (n for n in ours[mistake.ply].children[1:] if _line(n) not in known)
+
+
+def add_comment(node: Node, text: str) -> None:
+    """In the braces of the move's last comment, since some readers keep only one."""
+    if not any(text in comment for comment in node.comments):
+        node.comments[-1:] = [" ".join([*node.comments[-1:], text]).strip()]
+
+
+def _line(node: Node) -> list[str]:
+    return [each.move for each in (node, *node.main_line())]
+
+
+def _board_type(spec: str) -> type[chess.Board] | None:
+    name = pgn_name(spec)
+    if name == CHESS960.pgn:
+        return chess.Board
+    return chess.variant.find_variant(name) if name else None
+
+
+def _written(record: GameRecord, mistakes: Iterable[Mistake] = ()) -> Node:
+    """A game's moves, and the better lines of these mistakes."""
+    (root := Node()).add_line(record.moves)
+    nodes = [root, *root.main_line()]
+    for mistake in (each for each in mistakes if 0 <= each.ply < len(record.moves)):
+        nodes[mistake.ply].add_line(list(mistake.line))
+    try:
+        to_pgn_notation(root, record.game, record.start)
+    except ValueError as error:
+        raise InputError(f"game {record.index} cannot be replayed: {error}") from None
+    return root
 
 
 def _termination(record: GameRecord) -> str:
     if record.termination == FORFEIT:
         return _TERMINATIONS.get(record.reason, "abandoned")
     return "unterminated" if record.result == "*" else record.termination
-
-
-def _moves(record: GameRecord, board_type: type[chess.Board] | None, shuffled: bool) -> list[str]:
-    if board_type is None:
-        return record.moves
-    try:
-        board = board_type(record.start, chess960=shuffled)
-        return [board.san_and_push(board.parse_uci(move)) for move in record.moves]
-    except ValueError as error:
-        raise InputError(f"game {record.index} cannot be replayed: {error}") from None
-
-
-def _movetext(record: GameRecord, write: Callable[[GameRecord], list[str]]) -> Iterator[str]:
-    fields, comment, moves = record.start.split(), "", write(record)
-    mistakes = {mistake.ply: mistake for mistake in record.mistakes or ()}
-    first = int(fields[-1]) if fields and fields[-1].isdecimal() else 1
-    for ply, move in enumerate(moves):
-        number, black = divmod(ply + (fields[1:2] == ["b"]), 2)
-        # Black's move is numbered too if it comes first, or after a comment.
-        numbered = not black or not ply or comment
-        yield f"{first + number}{'...' if black else '.'} {move}" if numbered else move
-        try:
-            comment = _comment(record, ply)
-        except (TypeError, ValueError, KeyError, OverflowError):
-            raise InputError(f"game {record.index} has a score or time that is no number") from None
-        if mistake := mistakes.get(ply):
-            yield _GLYPHS[mistake.sign]
-            comment = f"{comment} [%loss {mistake.loss:g} {' '.join(mistake.line)}]".strip()
-        if comment:
-            yield f"{{{comment}}}"
-        if mistake:
-            line = [*record.moves[:ply], *mistake.line]
-            better = write(replace(record, moves=line))[ply:]
-            yield from f"({first + number}{'...' if black else '.'} {' '.join(better)})".split()
 
 
 def _comment(record: GameRecord, ply: int) -> str:

@@ -44,9 +44,35 @@ _SPECS = {
 _PGN_NAMES = {variant.spec: variant.pgn for variant in (_STANDARD, CHESS960, *VARIANTS)}
 
 
-def spec_of(tag: str) -> str:
-    """The game that a Variant tag names. None is chess, and an unknown name is taken as a spec."""
-    return _SPECS.get(_key(tag), tag.strip())
+def spec_of(tag: str, fen: str = "") -> str:
+    """The game that a Variant tag names. None is chess, and an unknown name is taken as a spec.
+
+    Many programs leave Chess960 unsaid, so its castling rights in the `fen` say it too.
+    """
+    spec = _SPECS.get(_key(tag))
+    if spec and spec != CHESS960.spec and _castles_as_chess960(fen):
+        return CHESS960.spec + spec.removeprefix(CONTROL)
+    return spec or tag.strip()
+
+
+def _castles_as_chess960(fen: str) -> bool:
+    """Whether some shuffled start explains all the rights, and the usual start does not."""
+    fields = fen.split()[:3]
+    if len(fields) < 3 or fields[2] == "-":
+        return False
+    import chess
+
+    try:
+        board = chess.Board(" ".join(fields), chess960=True)
+    except ValueError:
+        return False
+    rooks = list(chess.SquareSet(board.clean_castling_rights()))
+    kings = {chess.square_file(board.king(rook < 8) or 0) for rook in rooks}
+    if len(rooks) != len(fields[2]) or len(kings) != 1 or kings & {0, 7}:
+        return False
+    files, king = set(map(chess.square_file, rooks)), kings.pop()
+    mirrored = len({file > king for file in files}) == len(files)
+    return mirrored and not (king == 4 and files <= {0, 7})
 
 
 def pgn_name(spec: str) -> str | None:

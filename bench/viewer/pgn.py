@@ -9,7 +9,7 @@ from bench.formats.pgn import PgnGame
 from bench.formats.text import line_error
 from bench.games import make_game
 from bench.tournament.records import GameRecord, Mistake
-from search.bots.base import WIN_SCORE
+from search.bots.base import WIN_SCORE, win_in
 from search.inputs.errors import InputError
 
 UNFINISHED = "*"
@@ -40,10 +40,12 @@ def to_record(notation: NotationReader, game: PgnGame, index: int, spec: str) ->
         state = state.play(moves[-1])
     comments = game.comments()
     scores = [_score(comment, side) for comment, side in zip(comments, sides, strict=True)]
-    marks = [(ply, found) for ply, text in enumerate(comments) if (found := _LOSS.search(text))]
+    marks = [
+        (ply, found[-1]) for ply, text in enumerate(comments) if (found := _LOSS.findall(text))
+    ]
     mistakes = [
-        Mistake(ply, moves[ply], mark[2].split()[0], float(mark[1]), tuple(mark[2].split()))
-        for ply, mark in marks
+        Mistake(ply, moves[ply], line.split()[0], float(loss), tuple(line.split()))
+        for ply, (loss, line) in marks
     ]
     ended = state.outcome.reason if state.outcome else game.tags.get("termination", "")
     return GameRecord(
@@ -61,17 +63,28 @@ def to_record(notation: NotationReader, game: PgnGame, index: int, spec: str) ->
     )
 
 
+def eval_comment(score: int, depth: int | None, side: int) -> str:
+    """The mover's score as `_score` reads it."""
+    plies, white = win_in(score), -score if side else score
+    moves = 0 if plies is None else max(abs(plies) // 2, score < 0)
+    value = f"{white / 100:.2f}" if plies is None else f"#{'-' * (white < 0)}{moves}"
+    return f"[%eval {value}{'' if depth is None else f',{depth}'}]"
+
+
 def _score(comment: str, side: int) -> tuple[int | None, int | None]:
-    """The mover's score and depth, from `+0.31/12`, or from `[%eval 0.31]`, which is White's."""
+    """The mover's score and depth, from `+0.31/12`, or from `[%eval 0.31]`, which is White's.
+
+    An annotator adds its own after those that a move had, so the last one counts.
+    """
+    if evals := _EVAL_COMMENT.findall(comment):
+        mate, number, depth = evals[-1]
+        value = -float(number) if side else float(number)
+        # The mate is counted in moves, from the position after this one.
+        plies = 2 * abs(value) + (value >= 0)
+        score = (WIN_SCORE - plies) * (-1 if value < 0 else 1) if mate else 100 * value
+        return round(score), int(depth) if depth else None
     if found := _RUNNER_COMMENT.match(comment):
         sign, pawns, plies, depth = found.groups()
         size = round(100 * float(pawns)) if pawns else WIN_SCORE - int(plies)
         return -size if sign == "-" else size, int(depth) if depth else None
-    if found := _EVAL_COMMENT.search(comment):
-        mate, number, depth = found.groups()
-        value = -float(number) if side else float(number)
-        # The mate is counted in moves, from the position after this one.
-        plies = 2 * abs(value) + (value > 0)
-        score = (WIN_SCORE - plies) * (-1 if value < 0 else 1) if mate else 100 * value
-        return round(score), int(depth) if depth else None
     return None, None

@@ -58,6 +58,12 @@ class Selection:
 
     def read(self, path: Path, spec: str | None = None) -> Selected:
         """`spec` replaces the game that the file names."""
+        return self.read_with_sources(path, spec)[0]
+
+    def read_with_sources(
+        self, path: Path, spec: str | None = None
+    ) -> tuple[Selected, list[GameRecord | PgnGame]]:
+        """With each chosen game as the file holds it."""
         ranges = _read_ranges(self.index or "0-")
         total, matches, forfeits, names = 0, 0, 0, dict[str, None]()
         notation = NotationReader(path)
@@ -90,7 +96,8 @@ class Selection:
                 f"{path}: a page holds at most {MAX_PAGE_PLIES:,} plies: lower the --limit"
             )
         records = [_record(notation, entry, spec) for entry in held]
-        return Selected(records, total, self._sentence(records, matches, total))
+        sentence = self._sentence(records, matches, total)
+        return Selected(records, total, sentence), [entry.source for entry in held]
 
     def _admits(self, entry: _Entry) -> bool:
         has_result = self.result is None or RESULTS[self.result] == entry.result

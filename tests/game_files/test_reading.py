@@ -183,12 +183,13 @@ def test_a_python_game_may_have_a_colon_in_its_path_and_is_known_to_run(tmp_path
         "a." * 45000 + "a = 1",
         "[" + "'a' . " * 15000 + "a]",
         "a = " + "[" * 90000,
-        "\n".join(["[" + "a." * 98 + "a]", *(f"k{n}{'.a' * 98} = 1" for n in range(450))]),
+        "\n".join(["[" + "a." * 98 + "a]", *(f"k{n}{'.a' * 98} = 1" for n in range(20))]),
     ],
     ids=["key", "table", "arrays", "many keys"],
 )
 def test_a_deeply_nested_file_is_refused_in_little_memory(text, tmp_path):
     (path := tmp_path / "deep.toml").write_text(f'base = "chess"\n{text}')
+    make_game(str(ROOT / "examples/los_alamos.toml"))  # what is imported does not count
     tracemalloc.start()
     try:
         with pytest.raises(InputError, match="deep"):

@@ -9,14 +9,15 @@ import pytest
 
 from bench import InputError, make_game
 from bench.formats.notation import NotationReader
-from bench.formats.pgn import read_pgn
+from bench.formats.pgn import read_pgn_text
 from bench.formats.variants import spec_of
+from bench.viewer.selection import Selection
 
 SPANISH = ["e4", "e5", "Nf3", "Nc6", "Bb5", "a6"]
 
 
 def games(text):
-    return list(read_pgn(Path("x.pgn"), enumerate(map(str.strip, text.split("\n")), 1)))
+    return list(read_pgn_text(Path("x.pgn"), text))
 
 
 @pytest.mark.parametrize(
@@ -164,3 +165,27 @@ def test_a_null_move_is_a_word(null):
     text = f"1. e4 {null} 2. d4 *"
     assert len(list(chess.pgn.read_game(io.StringIO(text)).mainline_moves())) == 3
     assert games(text)[0].words() == ["e4", null, "d4"]
+
+
+@pytest.mark.parametrize(
+    ("fen", "tag", "spec"),
+    [
+        ("nrbbqkrn/pppppppp/8/8/8/8/PPPPPPPP/NRBBQKRN w KQkq -", "", "chess:start=960"),
+        ("nrbbqkrn/8/8/8/8/8/8/NRBBQKRN w GBgb - 0 1", "From Position", "chess:start=960"),
+        ("1r2k1r1/8/8/8/8/8/8/1R2K1R1 w KQkq - 0 1", "Atomic", "chess:start=960+atomic"),
+        ("r3k2r/8/8/8/8/8/8/R3K2R w HAha - 0 1", "", "chess"),
+        ("r3k2r/8/8/8/8/8/8/R4K1R w KQkq - 0 1", "", "chess"),  # White's king has moved
+        ("r3k2r/8/8/8/8/8/8/1R2K2R w KQkq - 0 1", "", "chess"),  # and here a rook
+        ("4k3/8/8/8/8/8/8/R3K3 w KQ - 0 1", "", "chess"),
+        ("not a FEN", "", "chess"),
+    ],
+)
+def test_castling_rights_tell_chess960_without_its_tag(fen, tag, spec):
+    assert spec_of(tag, fen) == spec
+
+
+def test_untagged_chess960_castles_as_python_chess_reads_it(tmp_path):
+    text = '[FEN "nrbbqkrn/pppppppp/8/8/8/8/PPPPPPPP/NRBBQKRN w KQkq - 0 1"]\n\nO-O O-O d3 *'
+    (path := tmp_path / "games.pgn").write_text(text)
+    (game,), _, _ = Selection().read(path)
+    assert game.moves == [m.uci() for m in chess.pgn.read_game(io.StringIO(text)).mainline_moves()]
