@@ -87,8 +87,9 @@ class _Game(pyspiel.Game):
         super().__init__(self.game_type, facts, parameters or {})
         self.safe = bool((parameters or {}).get("safe"))
 
-    def new_initial_state(self) -> _State:
-        return _State(self)
+    def new_initial_state(self, position: str | None = None) -> _State:
+        """As OpenSpiel's chess takes a FEN, this takes a position in the game's notation."""
+        return _State(self, position)
 
     def max_chance_nodes_in_history(self) -> int:
         draws: list[str] = []
@@ -129,9 +130,12 @@ class _Moment:
 
 
 class _State(pyspiel.State):
-    def __init__(self, game: _Game) -> None:
+    def __init__(self, game: _Game, position: str | None = None) -> None:
         super().__init__(game)
-        self._now = _Moment.after(game.encoding, game.safe, "")
+        if position:
+            self._now = _Moment(game.encoding, game.safe, "", game.encoding.game.parse(position))
+        else:
+            self._now = _Moment.after(game.encoding, game.safe, "")
 
     @property
     def game_state(self) -> State | None:

@@ -61,3 +61,23 @@ def test_its_mcts_bot_plays_a_whole_game_from_the_draft():
     state = game.new_initial_state()
     evaluate_bots.evaluate_bots(state, [bot, pyspiel.make_uniform_random_bot(1, 0)], rng)
     assert state.game_state.outcome is not None
+
+
+@pytest.mark.parametrize("spec", ["chess", "jurassic"])
+def test_a_state_starts_from_a_position_and_survives_copying(spec):
+    game = envs.openspiel_game(spec)
+    start, moves = game.encoding.game.opening(0)
+    position = start.play_all(moves).position
+    state = game.new_initial_state(position)
+    assert str(state) == position and not state.is_chance_node()
+    state.apply_action(state.legal_actions()[0])
+    written = pyspiel.serialize_game_and_state(game, state)
+    copies = (
+        state.clone(),
+        pickle.loads(pickle.dumps(state)),
+        game.deserialize_state(state.serialize()),
+    )
+    for copy in (*copies, pyspiel.deserialize_game_and_state(written)[1]):
+        assert (str(copy), copy.legal_actions()) == (str(state), state.legal_actions())
+    with pytest.raises(ValueError, match=f"bad {spec} position"):
+        game.new_initial_state("8/8")
