@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import codecs
 import io
-import json
 import os
 import zipfile
 from collections.abc import Iterator
@@ -12,7 +10,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from search.inputs.errors import InputError
+from search.inputs.errors import InputError, quoted
 
 MAX_LINE_LENGTH = 1_000_000
 # A file may unpack to this many bytes, or to this many times its size if that is more.
@@ -21,15 +19,11 @@ MAX_UNPACKED, MAX_EXPANSION = 50_000_000, 100
 MAX_IDLE_LINES, IDLE_LINES_EACH = 1_000_000, 10
 COMMENTS = ("#", "//", ";", "%")
 Lines = Iterator[tuple[int, str]]
-
-
-def _as_latin(error: UnicodeError) -> tuple[str, int]:
-    """PGN's standard says Latin-1 and most programs write UTF-8, so a joined file has both."""
-    assert isinstance(error, UnicodeDecodeError)
-    return error.object[error.start : error.end].decode("cp1252", "replace"), error.end
-
-
-codecs.register_error("rexlab-latin", _as_latin)
+ENCODINGS = (
+    *("utf-8", "utf-8-sig", "cp1252"),  # the last is Latin-1 as Windows extends it
+    *("utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"),
+)
+_BLOCK = 1 << 14
 
 
 def line_error(path: object, line: int, cause: object) -> InputError:
@@ -48,15 +42,17 @@ def require_file(name: str | os.PathLike[str]) -> Path:
 
 def read_lines(path: Path) -> Lines:
     """Numbered lines without the space around them, from a plain or packed file."""
-    _check_unpacked_size(path)
+    import chardet
+
+    encoding = chardet.detect(_sample(path), include_encodings=ENCODINGS)["encoding"]
+    if encoding is None:
+        raise line_error(path, 1, "this is a binary file, not text")
     number, idle_left = 0, MAX_IDLE_LINES
     with _unpacked(path) as stream:
-        # This tells UTF-8, UTF-16 and UTF-32 apart, with or without a BOM, in any text.
-        encoding = json.detect_encoding(stream.peek(4)[:4])
-        text = io.TextIOWrapper(stream, encoding, errors="rexlab-latin")
+        text = io.TextIOWrapper(stream, encoding)
         while line := text.readline(MAX_LINE_LENGTH):
             number += 1
-            if "\0" in line or (number == 1 and line < "\t"):
+            if "\0" in line:
                 raise line_error(path, number, "this is a binary file, not text")
             if len(line) == MAX_LINE_LENGTH:
                 cause = f"over {MAX_LINE_LENGTH:,} characters long: break it into shorter lines"
@@ -70,32 +66,40 @@ def read_lines(path: Path) -> Lines:
             yield number, line
 
 
-def _check_unpacked_size(path: Path) -> None:
-    """Unpacking is far quicker than parsing, so a bomb or a damaged end is found first."""
-    limit = max(MAX_UNPACKED, MAX_EXPANSION * path.stat().st_size)
+def _sample(path: Path) -> bytes:
+    """The first lines that are not plain ASCII. A bomb or a damaged end is found on the way."""
+    sample, limit = b"", max(MAX_UNPACKED, MAX_EXPANSION * path.stat().st_size)
     with _unpacked(path) as stream:
-        try:
-            stream.seek(limit)
-            excess = stream.read(1)
-        except Exception as error:  # each format's library has errors of its own
-            raise _unreadable(path, error) from None
-    if excess:
-        raise InputError(f"{path} unpacks to over {limit:,} bytes: if it should, unpack it first")
+        while block := stream.read(_BLOCK) + stream.readline(_BLOCK):
+            if not sample and (b"\0" in block or not block.isascii()):
+                sample = block
+            if stream.tell() > limit:
+                raise InputError(
+                    f"{path} unpacks to over {limit:,} bytes: if it should, unpack it first"
+                )
+    return sample
 
 
 @contextmanager
 def _unpacked(path: Path) -> Iterator[Any]:
+    """The ending of the name says how a file is packed."""
     from xopen import xopen
 
-    # Opened by its descriptor, so that xopen goes by the content and not by the name.
-    with open(os.open(path, os.O_RDONLY), "rb") as file:
-        try:
-            zipped = file.peek(4).startswith((b"PK\x03\x04", b"PK\x05\x06"))  # xopen lacks zip
-            stream = _member(path) if zipped else xopen(file, "rb", threads=0)
-        except (zipfile.BadZipFile, RuntimeError, UnicodeError) as error:
-            raise _unreadable(path, error) from None
-        with stream:
+    is_zip = path.suffix.lower() == ".zip"
+    try:
+        with _member(path) if is_zip else xopen(path, "rb", threads=0) as stream:
             yield stream
+    except (InputError, MemoryError):
+        raise
+    except UnicodeDecodeError as error:
+        near = quoted(error.object[max(error.start - 30, 0) : error.end + 10].decode("latin-1"))
+        raise InputError(
+            f"{path} is not all in one encoding, as at {near}: save it as UTF-8"
+        ) from None
+    except Exception as error:  # each format's library has errors of its own
+        raise InputError(
+            f"{path}: the archive cannot be read: {error}. Fetch or pack it again."
+        ) from None
 
 
 def _member(path: Path) -> Any:
@@ -111,7 +115,3 @@ def _member(path: Path) -> Any:
         if member.compress_type > zipfile.ZIP_DEFLATED and member.file_size > MAX_UNPACKED:
             raise InputError(f"{path} unpacks to over {MAX_UNPACKED:,} bytes: unzip it first")
         return archive.open(member)
-
-
-def _unreadable(path: Path, error: Exception) -> InputError:
-    return InputError(f"{path}: the archive cannot be read: {error}. Fetch or pack it again.")

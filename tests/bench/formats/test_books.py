@@ -29,8 +29,9 @@ def zipped(data, *names):
 @pytest.fixture
 def read(tmp_path):
     def read(content, game="chess", count=1000, **options):
-        (tmp_path / "book").write_bytes(content.encode() if isinstance(content, str) else content)
-        return read_book(tmp_path / "book", make_game(game), count, **options)
+        path = tmp_path / ("book.zip" if content[:2] == b"PK" else "book")
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return read_book(path, make_game(game), count, **options)
 
     return read
 

@@ -3,6 +3,7 @@
 import bz2
 import gzip
 import lzma
+import struct
 import tracemalloc
 import zipfile
 
@@ -21,22 +22,36 @@ def lines(path, content):
     return [line for _, line in read_lines(path)]
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "cp1252", "utf-16", "utf-16-be", "utf-32"])
-@pytest.mark.parametrize("pack", [bytes, gzip.compress, bz2.compress, lzma.compress])
-@pytest.mark.parametrize("name", ["games.pgn", "games.pgn.gz"])
-def test_the_content_decides_how_a_file_is_read(tmp_path, encoding, pack, name):
-    assert lines(tmp_path / name, pack(TAGS.encode(encoding))) == TAGS.splitlines()
+PACKS = {"": bytes, ".gz": gzip.compress, ".bz2": bz2.compress, ".xz": lzma.compress}
+
+
+@pytest.mark.parametrize("encoding", text.ENCODINGS)
+@pytest.mark.parametrize("ending", PACKS)
+def test_every_encoding_is_read_from_every_archive(tmp_path, encoding, ending):
+    content = PACKS[ending](TAGS.encode(encoding))
+    assert lines(tmp_path / f"games.pgn{ending}", content) == TAGS.splitlines()
 
 
 def test_zstandard_is_read_as_lichess_packs_its_games(tmp_path):
+    """pzstd puts a skippable frame, which holds its size, before each frame."""
     with xopen(path := tmp_path / "games.pgn.zst", "w", threads=0) as file:
         file.write(TAGS)
-    assert lines(path, path.read_bytes()) == TAGS.splitlines()
+    frame = path.read_bytes()
+    content = 2 * (struct.pack("<III", 0x184D2A50, 4, len(frame)) + frame)
+    assert lines(path, content) == TAGS.splitlines() * 2
 
 
-def test_files_of_two_encodings_may_have_been_joined(tmp_path):
-    content = b"e4\n" * 50_000 + TAGS.encode("cp1252") + TAGS.encode("utf-8-sig")
-    assert lines(tmp_path / "games.pgn", content)[-6:] == TAGS.splitlines() * 2
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16"])
+@pytest.mark.parametrize("place", [0, 16_383, 16_384, 300_000])
+def test_one_accent_anywhere_in_a_long_file_is_read(tmp_path, encoding, place):
+    written = ("1. e4 e5\n" * 40_000)[:place] + "é\n" + "1. d4 d5\n" * 10_000
+    assert lines(tmp_path / "games.pgn", written.encode(encoding)) == written.splitlines()
+
+
+def test_a_file_that_turns_to_another_encoding_is_refused_with_the_place(tmp_path):
+    content = TAGS.encode() + b"e4\n" * 50_000 + TAGS.encode("cp1252")
+    with pytest.raises(InputError, match=r"not all in one encoding, as at .*Ståhl"):
+        lines(tmp_path / "games.pgn", content)
 
 
 @pytest.mark.parametrize("pack", [gzip.compress, bz2.compress, lzma.compress])
