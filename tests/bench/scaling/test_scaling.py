@@ -29,23 +29,26 @@ def test_budgets_multiply_a_bots_own_limit_or_else_a_millisecond():
 
 
 def test_the_slopes_intervals_cover_the_slopes_of_simulated_bots():
-    rng, true, covered, found = np.random.default_rng(0), {"a": 120, "b": 50}, 0, []
+    rng, true, covered, found = np.random.default_rng(0), {"a": 200, "b": 50}, 0, []
     players = {f"{bot}{k}": Player(bot, 2**k, "") for bot in true for k in range(3)}
     # Each budget takes three times as long as the last, so the fit must use the measured time.
     seconds = {name: 3 ** int(name[1]) for name in players}
     elo = {name: true[name[0]] * math.log2(seconds[name]) for name in players}
+    rated = 0
     for _ in range(40):
         tally = Tally(players)
         for one, other in combinations(players, 2):
             chance = 1 / (1 + 10 ** ((elo[other] - elo[one]) / 400))
-            for pair in rng.random((20, 2)) < chance:
+            for pair in rng.random((12, 2)) < chance:
                 tally.add_pair(*(Scored(one, other, "1-0" if won else "0-1", 0) for won in pair))
-        _, slopes = fit_curves(players, seconds, tally.results(0, "a0"))
+        rows, slopes = fit_curves(players, seconds, tally.results(0, "a0"))
         covered += sum(slope.low < true[slope.bot] < slope.high for slope in slopes)
+        rated += sum(row.elo_low < elo[row.player] < row.elo_high for row in rows[1:])
         found.append([(slope.elo_per_doubling, slope.high - slope.low) for slope in slopes])
     estimates, widths = np.transpose(found)
-    assert covered >= 72 and estimates.mean(axis=1) == pytest.approx([120, 50], abs=8)
-    assert widths.mean(axis=1) == pytest.approx(3.92 * estimates.std(axis=1), rel=0.4)
+    assert covered >= 0.9 * 80 and rated >= 0.9 * 200
+    assert estimates.mean(axis=1) == pytest.approx([200, 50], abs=12)
+    assert widths.mean(axis=1) == pytest.approx(3.92 * estimates.std(axis=1), rel=0.3)
 
 
 def test_a_run_is_timed_by_its_games_and_resumes(rexlab, refused, capsys, tmp_path):
