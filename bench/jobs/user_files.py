@@ -53,11 +53,14 @@ class UserFiles:
 
     def bot(self, spec: str) -> Bot:
         kind, _, text = spec.partition(":")
-        settings = [
+        return make_bot(f"{kind}:{self.settings(text)}")
+
+    def settings(self, text: str) -> str:
+        """A bot's settings, with the paths that its files have on this machine."""
+        return ",".join(
             f"{key}={self._unpack(value) if key.lower() in FILE_SETTINGS else value}"
             for key, value in split_settings(text).items()
-        ]
-        return make_bot(f"{kind}:{','.join(settings)}")
+        )
 
     def _unpack(self, path: str) -> str:
         """The path itself if it has the same content here, and otherwise that of a copy."""

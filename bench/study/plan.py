@@ -28,12 +28,10 @@ def doubling(effort: float) -> str:
 class Plan:
     """Making one checks the game and the bot. A game that is not `studied` is only the control."""
 
-    def __init__(self, game: Game, study: Study, studied: bool, networks: bool = True) -> None:
+    def __init__(self, game: Game, study: Study, studied: bool, scoring: str) -> None:
         self.game, self.budget, self.studied = game, study.counts, studied
         self.subject = subject = definition_of(game).subject_for(game)
-        if not networks:
-            subject.network = None
-        self.player = player = Player(study.bot, subject, self.budget.nodes)
+        self.player = player = Player(study.bot, game, scoring, self.budget.nodes)
         b = self.budget
         self.book_size = max(
             b.games, b.level_games, b.ladder_games, b.duel_games, b.experiment_games // 4
@@ -42,7 +40,7 @@ class Plan:
         # From the game's name too, so that no two games share their openings.
         seed = derive_seed(study.seed, game.spec, 0) >> 16
         self.scale = scale = Scale(
-            game, seed, int(nodes or b.nodes), subject.scoring, b.experiment_games, self._levels()
+            game, seed, int(nodes or b.nodes), scoring, b.experiment_games, self._levels()
         )
         lessons = (lesson(scale, subject) for lesson in GENERAL_LESSONS)
         declared = [*subject.plan(scale), *lessons] if b.experiment_games else []
@@ -65,11 +63,15 @@ class Plan:
                 bots = [player.spec(effort, "doubled"), player.spec(effort / 2, "base")]
                 yield doubling(effort), Duel(game, bots, pairs)
         if budget.duel_games:
-            settings = f"time={budget.duel_seconds},{self.subject.scoring}"
+            settings = f"time={budget.duel_seconds},{self.scale.scoring}"
             bots = [f"{name}:{settings},name={name}" for name in ("alphabeta", "mcts")]
             yield AGAINST_MCTS, Duel(game, bots, budget.duel_games // 2)
         for experiment in self.experiments:
             yield from experiment.trials().items()
+
+    def scoring_in(self, game: Game) -> str:
+        """The evaluation for openings and searches: the player's, which may fit no other game."""
+        return (game == self.game and self.player.scoring) or self.scale.scoring
 
     def limit(self, effort: float) -> float:
         """The nodes of a move at one strength, or whatever else limits the bot."""

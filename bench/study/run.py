@@ -11,13 +11,15 @@ from pathlib import Path
 from typing import Any
 
 from bench.games import make_game
-from bench.jobs.folder import RunFolder, read_run
+from bench.jobs.folder import RUN_FILE, RunFolder, read_run
 from bench.jobs.pool import LocalPool, Pool
+from bench.players.equipment import equal_scorings, own_scoring
 from bench.study.conclude.results import Results
 from bench.study.measure.measured import Measured
-from bench.study.plan import Plan
-from bench.study.play.runner import Runner, Stage
+from bench.study.plan import AGAINST_MCTS, Plan
+from bench.study.play.runner import Runner, Stage, slug
 from bench.study.settings import Budget, Study
+from search.game.base import Game
 from search.inputs.errors import InputError
 from search.storage.checked import read_json
 
@@ -38,11 +40,13 @@ def run_study(
 
     path, budget_name = Path(out).expanduser(), study.budget_name
     held = read_run(path)
-    begun = held["settings"] if held else {"networks": True, "lessons": True}
+    begun: dict[str, Any] = held["settings"] if held else {"networks": True, "lessons": True}
     study = _as_begun(study, begun)
     games = list(dict.fromkeys(map(make_game, (study.against, *study.games))))
-    studied, networks = games[1:] or games, bool(begun.get("networks"))
-    plans = [Plan(game, study, game in studied, networks) for game in games]
+    scorings = _scorings(games, path, begun)
+    plans = [Plan(game, study, game in (games[1:] or games), scorings[game]) for game in games]
+    if not held:
+        begun["scorings"] = list(scorings.values())
     folder = RunFolder(path, "study", _settings(study, budget_name, plans, begun))
     if not begun.get("lessons") and (reported := _reported(path / DATA_FILE)):
         log.info("%s holds a study by an earlier version, and is left as it is.", path)
@@ -74,6 +78,23 @@ def _as_begun(study: Study, begun: Mapping[str, Any]) -> Study:
     return study
 
 
+def _scorings(games: list[Game], folder: Path, begun: Mapping[str, Any]) -> dict[Game, str]:
+    """Equal evaluations, but a folder keeps those with which it was begun."""
+    equal = equal_scorings(games, bool(begun.get("networks")))
+    kept = begun.get("scorings") or [_played_with(folder, game) for game in games]
+    scorings = dict(zip(games, equal, strict=True))
+    return scorings | {game: str(old) for game, old in zip(games, kept, strict=False) if old}
+
+
+def _played_with(folder: Path, game: Game) -> str | None:
+    """In a folder that does not list them. The bot's own matches may have had another."""
+    runs = [file.parent for file in (folder / "runs" / slug(game.spec)).glob(f"*/{RUN_FILE}")]
+    for run in sorted(runs, key=lambda run: (run.name != AGAINST_MCTS, run.name)):
+        if scoring := own_scoring(str((read_run(run) or {})["settings"].get("bots", [""])[-1])):
+            return scoring
+    return None
+
+
 def _settings(
     study: Study, budget_name: str, plans: list[Plan], begun: Mapping[str, Any]
 ) -> dict[str, Any]:
@@ -85,9 +106,8 @@ def _settings(
     settings = {"against": against, "studied": studied, "bot": study.bot, "seed": study.seed}
     # A folder extends to more `games`, but a study's book is sized by its whole budget.
     settings |= {"budget": budget_name, "nodes": study.nodes, "counts": counts}
-    return (
-        settings | {"games": counts["games"]} | {k: begun.get(k) for k in ("networks", "lessons")}
-    )
+    kept = {key: begun.get(key) for key in ("networks", "lessons", "scorings")}
+    return settings | {"games": counts["games"]} | kept
 
 
 def _reported(file: Path) -> dict[str, Any] | None:

@@ -11,9 +11,10 @@ from time import perf_counter
 from typing import Any
 
 from bench.games import make_game
-from bench.jobs.folder import RunFolder
+from bench.jobs.folder import RunFolder, read_run
 from bench.jobs.pool import LocalPool, Pool
 from bench.players.effort import Effort
+from bench.players.equipment import equal_scorings, equipped
 from bench.stats.tally import Match
 from bench.sweep.measures import Interval, measure_games
 from bench.sweep.results import Swept
@@ -22,6 +23,7 @@ from bench.tournament.plan import Plan
 from bench.tournament.records import read_games
 from bench.tournament.run import Progress, run_tournament
 from bench.tournament.settings import Tournament
+from search.game.base import Game
 from search.inputs.errors import InputError
 
 MATCH, SELF_PLAY, DOUBLING = "match", "self-play", "doubling"
@@ -35,7 +37,14 @@ def run_sweep(
 ) -> Swept:
     """Play what the folder `out` does not hold yet, and write the table there."""
     combinations = sweep.combinations()
-    planned = [_tournaments(sweep, combination) for combination in combinations]
+    games, held = list(map(_game, combinations)), read_run(Path(out).expanduser())
+    # A folder keeps the evaluations with which it was begun.
+    scorings = held["settings"].get("scorings") if held else _scorings(games)
+    combinations = [
+        _equipped(chosen, (scorings or {}).get(game.spec))
+        for chosen, game in zip(combinations, games, strict=True)
+    ]
+    planned = [_tournaments(sweep, *row) for row in zip(combinations, games, strict=True)]
     # All is checked, and every game's rules are fixed, before the first game is played.
     described = [[Plan(match).settings for match in matches.values()] for matches in planned]
     shared = {key: described[0][0][key] for key in ("seed", "openings", "opening_plies")}
@@ -44,6 +53,7 @@ def run_sweep(
         "bot": sweep.bot,
         "against": sweep.against,
         "games": sweep.games,
+        "scorings": scorings,
         **shared,
         **asdict(sweep.referee),
         **{f"rules of row {n}": row[0]["game"] for n, row in enumerate(described, 1)},
@@ -70,15 +80,32 @@ def run_sweep(
     return swept
 
 
-def _tournaments(sweep: Sweep, chosen: Combination) -> dict[str, Tournament]:
+def _game(chosen: Combination) -> Game:
     try:
-        game = make_game(chosen.game).spec
+        return make_game(chosen.game)
     except InputError as error:
         values = ", ".join(f"{key} = {value}" for key, value in chosen.settings.items())
         raise InputError(f"with {values}: {error}" if values else str(error)) from None
+
+
+def _scorings(games: list[Game]) -> dict[str, str] | None:
+    """The evaluation for each game, if the rows compare several."""
+    if len(games := list(dict.fromkeys(games))) == 1:
+        return None
+    return dict(zip((game.spec for game in games), equal_scorings(games), strict=True))
+
+
+def _equipped(chosen: Combination, scoring: str | None) -> Combination:
+    if not scoring:
+        return chosen
+    against = chosen.against and equipped(chosen.against, scoring)
+    return chosen._replace(bot=equipped(chosen.bot, scoring), against=against)
+
+
+def _tournaments(sweep: Sweep, chosen: Combination, game: Game) -> dict[str, Tournament]:
     match = Tournament(
-        game, [chosen.bot, chosen.against or chosen.bot], sweep.games, sweep.seed, sweep.openings,
-        opening_plies=sweep.opening_plies, referee=sweep.referee,
+        game.spec, [chosen.bot, chosen.against or chosen.bot], sweep.games, sweep.seed,
+        sweep.openings, opening_plies=sweep.opening_plies, referee=sweep.referee,
     )  # fmt: skip
     if chosen.against:
         return {MATCH: match}

@@ -16,7 +16,7 @@ class CustomSubject(ChessSubject):
 
     def __init__(self, game: CustomChess) -> None:
         super().__init__(game)
-        self.name, self.evaluation, self.network = game.title, "tuned", None
+        self.name = game.title
         moves = dict(zip(game.variant.letters, moves_by_square(game.variant), strict=True))
         best = max(game.variant.promotions, key=lambda letter: np.nanmean(moves[letter]))
         self._best_promotion = self.kinds[best].key
@@ -27,10 +27,6 @@ class CustomSubject(ChessSubject):
             f"It is played on {game.size.files} files and {game.size.ranks} ranks."
         )
         self.priced = {letter: kind for letter, kind in self.priced.items() if letter in met}
-
-    @property
-    def scoring(self) -> str:
-        return "eval=net" if self.game.evaluation.network_file else "eval=tuned"
 
     def _kinds(self) -> dict[str, Kind]:
         """Only a piece that moves as in chess is compared with chess's."""

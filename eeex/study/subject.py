@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from types import MappingProxyType
 
-from eeex.game import Chess, ChessFamily, make
+from eeex.game import Chess, ChessFamily
 from eeex.notation import fen, line
 from eeex.notation.setup import moves_like
 from eeex.record import KING, ORANGE
@@ -74,13 +74,6 @@ class ChessSubject(Subject):
     def __init__(self, game: ChessFamily) -> None:
         super().__init__(game)
         self.priced = {letter: kind for letter, kind in self.kinds.items() if kind.key != "king"}
-        # One set of weights for the whole family: two runs of the tuner differ by chance, and a
-        # large study would report that as a difference between the games.
-        self.evaluation = "chess" if game.evaluation.tuned_file else "rules"
-        # Likewise one network, unless the mutators have their own.
-        mutated = make("chess", {}, tuple(game.spec.split("+")[1:]))
-        shared = "chess" if game.evaluation.tuned_file else None
-        self.network = mutated.spec if mutated.evaluation.network_file else shared
         self.published_values = PUBLISHED_VALUES if game.spec == "chess" else {}
         self.about = self._about(_CHESS)
         letters = {kind: letter for letter, kind in reversed(list(self.kinds.items()))}

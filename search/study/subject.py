@@ -38,10 +38,6 @@ class Subject:
     """The plies before the pieces begin to move."""
     formal_plies = 0
     """The plies that a won game usually goes on for after nothing can save the loser."""
-    evaluation = "tuned"
-    """The `eval=` of the study's bots, where they have no network."""
-    network: str | None = None
-    """The game whose shipped network they play with."""
     events: Sequence[Kind] = ()
     notable_events: Sequence[str] = ()
     """The keys of those that the report counts in a sentence."""
@@ -65,18 +61,12 @@ class Subject:
 
     def __init__(self, game: Game) -> None:
         self.game = game
-        self.network = game.family if game.evaluation.network_file else None
         self.name = game.spec
         """What the report's headings call it."""
         self.kinds: Mapping[str, Kind] = self._kinds()
         """The kind of each letter. What has no entry, such as a marker, is not a piece."""
         self.priced: Mapping[str, Kind] = self.kinds
         """The kinds that get a value, by letter. The first is the unit."""
-
-    @property
-    def scoring(self) -> str:
-        """The setting that gives the study's bots their evaluation."""
-        return f"net={self.network}" if self.network else f"eval={self.evaluation}"
 
     def _kinds(self) -> dict[str, Kind]:
         pieces = list(self.game.start().pieces.values())

@@ -26,16 +26,19 @@ def chess_rating(nodes: float) -> int | None:
 
 def ratings(plan: Plan) -> dict[float, int | None]:
     """By the limit of a move. Only alpha-beta as shipped has been rated."""
-    rated = plan.player.is_plain and "net" in plan.subject.scoring
+    rated = plan.player.is_plain and "net" in plan.scale.scoring
     limits = map(plan.limit, plan.scale.levels)
     return {limit: chess_rating(limit) if rated else None for limit in limits}
 
 
 def players(plans: Sequence[Plan]) -> str:
     """In plain sentences. The control's plan is the first."""
-    linear = [p.subject.name for p in plans if p.player.is_plain and "net" not in p.subject.scoring]
-    warning = f" It has no network for {listed(linear)}, and is weaker there."
-    return _rated(plans[0]) + warning * bool(linear)
+    linear = [p.subject.name for p in plans if p.player.is_plain and "net" not in p.scale.scoring]
+    if len(linear) == len(plans):
+        why = " It plays without a network, so that it is equally equipped for every game."
+    else:  # in a folder that was begun with such players
+        why = f" It has no network for {listed(linear)}, and is weaker there." if linear else ""
+    return _rated(plans[0]) + why
 
 
 def _rated(plan: Plan) -> str:

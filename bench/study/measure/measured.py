@@ -8,10 +8,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from bench.study.measure.profile import Profile
-from bench.study.measure.replay import summarise
+from bench.study.measure.replay import Summary, summarise
 from bench.study.measure.squares import worth_of_squares
 from bench.study.plan import AGAINST_MCTS, doubling
 from bench.study.play.runner import Runner
+from bench.tournament.records import GameRecord
+from search.game.base import Game
 from search.study.estimates import SHARE, Estimate, weighted_sum
 from search.study.experiment import Moment
 
@@ -56,8 +58,11 @@ class Measured:
     def _profile(self, effort: float) -> Profile:
         runner, name = self.runner, self.plan.scale.level(effort)
         records, book = runner.records[name], runner.book(self.plan.game)
-        summaries = runner.apply(f"replaying {name}", summarise, records)
+        summaries = runner.apply(f"replaying {name}", _summarised, records)
         profile = Profile(self.plan.subject, runner.sample("book"), book, records, summaries)
+        if not self.plan.player.scoring:  # the book says nothing of a bot that judges otherwise
+            for key in ("opening_entropy", "opening_choices"):
+                profile.measures[key] = Estimate.missing(profile[key].unit)
         doubled = self.evidence.scores.get(doubling(effort))
         profile.measures["doubling_elo"] = doubled.elo() if doubled else Estimate.missing()
         return profile
@@ -74,6 +79,10 @@ class Measured:
         moves, spent, work = totals
         sample = self.main.sample
         return Effort(name, sample.ratio(1000 * spent, moves), sample.ratio(work, moves))
+
+
+def _summarised(scoring: str, game: Game, record: GameRecord) -> Summary:
+    return summarise(game, record)
 
 
 def _trend(curve: dict[float, Estimate]) -> Estimate:

@@ -29,7 +29,7 @@ class Line(NamedTuple):
     bits: float
 
 
-def draw_line(scoring: str, setup_plies: int, game: Game, seed: int) -> Line:
+def draw_line(setup_plies: int, scoring: str, game: Game, seed: int) -> Line:
     rng, start = random.Random(seed), game.start(seed)
     for _ in range(TRIES):
         state, moves, bits = start, list[str](), 0.0

@@ -18,7 +18,7 @@ from bench.jobs.pool import Pool
 from bench.stats.tally import HALF_POINTS
 from bench.study.plan import Plan
 from bench.study.play.book import Line, draw_line
-from bench.study.play.surveys import analysed, apply, remembered
+from bench.study.play.surveys import Task, analysed, apply, remembered
 from bench.tournament.games import derive_seed
 from bench.tournament.records import FORFEIT, GameRecord, read_games
 from bench.tournament.run import run_tournament
@@ -85,7 +85,7 @@ class Runner:
             elif isinstance(trial, Duel):
                 self._duel(name, trial, f"-{_digest(str(trial.bots))}" * derived)
             else:
-                function = partial(analysed, self.plan.subject.scoring, trial.function)
+                function = partial(analysed, trial.function)
                 self.evidence.found[name] = self.compute(name, function, trial.items)
 
     def book(self, game: Game, lines: int = 0) -> list[Line]:
@@ -95,32 +95,26 @@ class Runner:
         if len(self._books.get(game, ())) < lines:
             name = self._book_name(game)
             seeds = [derive_seed(self._seed, name, number) for number in range(lines)]
-            draw = partial(draw_line, subject.scoring, subject.setup_plies)
-            draw(game, seeds[0])  # compiles once, before the workers start
+            draw = partial(draw_line, subject.setup_plies)
+            draw(
+                self.plan.scoring_in(game), game, seeds[0]
+            )  # compiles once, before the workers start
             self._books[game] = [Line(*values) for values in self.compute(name, draw, seeds, game)]
         return self._books[game]
 
     def compute(
-        self,
-        name: str,
-        function: Callable[[Game, Any], Any],
-        items: list[Any],
-        game: Game | None = None,
+        self, name: str, function: Task, items: list[Any], game: Game | None = None
     ) -> list[Any]:
-        """`function(game, item)` for each item, stored under the name."""
+        """`function(scoring, game, item)` for each item, stored under the name."""
         path = self._out / self._folder / f"{name}.json"
-        return remembered(path, items, lambda: self.apply(name, function, items, game))
+        return remembered(path, items, lambda missing: self.apply(name, function, missing, game))
 
     def apply(
-        self,
-        name: str,
-        function: Callable[[Game, Any], Any],
-        items: list[Any],
-        game: Game | None = None,
+        self, name: str, function: Task, items: list[Any], game: Game | None = None
     ) -> list[Any]:
         """As `compute`, but nothing is stored."""
-        results: list[Any] = []
-        for part in apply(self._pool, game or self.plan.game, function, items):
+        game, results = game or self.plan.game, list[Any]()
+        for part in apply(self._pool, game, self.plan.scoring_in(game), function, items):
             results += part
             self._report(name, len(results), len(items))
         return results

@@ -3,6 +3,7 @@
 import pytest
 
 import bench
+from bench.players.equipment import equal_scorings
 from search.inputs.errors import InputError
 
 # Black's Keyboard on a5 guards h3 by the extra leap, so the Bop there is bait.
@@ -61,3 +62,19 @@ def test_a_handicap_binds_only_the_moves_that_it_names(habit, position, move, pl
 def test_a_handicap_that_names_no_move_of_the_game_is_refused():
     with pytest.raises(InputError, match="Did you mean 'wound'"):
         bench.make_bot("handicap:never=wuond").check(bench.make_game("jurassic"))
+
+
+@pytest.mark.parametrize(
+    ("games", "scorings"),
+    [
+        ("chess chess:X=N eeex+torpedo", "net=chess net=chess net=chess"),
+        ("chess jurassic:V=R", "net=chess net=jurassic"),
+        ("chess eeex+losing", "net=chess net=chess+losing"),
+        ("chess+torpedo chess+three-check", "eval=chess eval=chess"),
+        ("eeex chess:N=Q,B=W jurassic", "eval=chess eval=tuned eval=tuned"),
+        ("chess chess+atomic", "eval=chess eval=chess"),
+        ("chess+atomic chess+losing", "eval=rules eval=rules"),
+    ],
+)
+def test_games_that_are_compared_get_the_best_evaluation_that_all_have(games, scorings):
+    assert equal_scorings(list(map(bench.make_game, games.split()))) == scorings.split()

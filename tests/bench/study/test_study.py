@@ -189,6 +189,23 @@ def test_nodes_set_the_main_players_and_the_others_follow(rexlab, tmp_path, monk
     assert "Stockfish 15.1" in found["players"]
 
 
+@pytest.mark.usefixtures("no_plots")
+def test_where_one_game_has_no_network_none_plays_with_one(tmp_path, pool):
+    found = run_study(Study(["chess+atomic"], budget=Budget(2, 64)), tmp_path, pool)
+    assert set(found["method"]["bots"].values()) == {"alphabeta:eval=chess,nodes=64"}
+    assert "equally equipped" in found["players"]
+
+
+@pytest.mark.usefixtures("no_plots")
+def test_the_opening_measures_are_those_of_the_bots_evaluation(tmp_path, pool):
+    def entropy(bot):
+        found = run_study(Study(["chess"], budget=Budget(4, 64), bot=bot), tmp_path / bot, pool)
+        return found["measures"]["chess"]["opening_entropy"]["value"]
+
+    assert entropy("alphabeta:eval=rules") == entropy("greedy:eval=rules") != entropy("greedy")
+    assert entropy("random") is None
+
+
 def test_the_ratings_are_those_of_the_shipped_network():
     network = make_game("chess").evaluation.network_file.read_bytes()
     assert json.loads(MATCHES.read_text())["network_sha256"] == sha256(network).hexdigest()

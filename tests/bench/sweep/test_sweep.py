@@ -85,3 +85,13 @@ def test_bots_are_rated_against_another(tmp_path, rexlab):
     )["rows"]
     assert [row["settings"] for row in rows] == [{"bot": "greedy"}, {"bot": "alphabeta:nodes=2000"}]
     assert rows[0]["elo"] < 0 < rows[1]["elo"] and sum(rows[0]["pentanomial"]) == 4
+
+
+def test_every_row_gets_the_same_kind_of_evaluation(tmp_path, rexlab):
+    rows = rexlab(
+        *("sweep", "chess+{;atomic}", "greedy", "--against", "greedy:eval=rules", "--games", 2),
+        *("--out", tmp_path / "sweep", "--workers", 1),
+    )["rows"]
+    assert {(row["first"], row["second"]) for row in rows} == {
+        ("greedy:eval=chess", "greedy:eval=rules")
+    }

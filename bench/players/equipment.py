@@ -1,0 +1,58 @@
+"""Equally equipped players for games that are compared, so that only the rules differ."""
+
+from collections.abc import Sequence
+
+from bench.games import CONTROL, make_game, names_a_game
+from search.evaluation.network import read_shipped
+from search.game.base import Game
+from search.inputs.settings import split_settings
+
+EVALUATING = ("alphabeta", "asif", "handicap", "mcts", "greedy")
+_SCORING = ("eval", "net", "weights")
+
+
+def equal_scorings(games: Sequence[Game], networks: bool = True) -> list[str]:
+    """For each game, the bot's setting for the best kind of evaluation that all of them have."""
+    if networks and _have_equal_networks(games):
+        files = [game.evaluation.network_file for game in games]
+        return [f"net={f.stem}" if f and names_a_game(f.stem) else "eval=net" for f in files]
+    if not all(game.evaluation.tuned_file for game in games):
+        return ["eval=rules"] * len(games)
+    # Two runs of the tuner differ by chance, which many games would show as a difference.
+    shared = make_game(CONTROL).evaluation.terms
+    return [f"eval={CONTROL if game.evaluation.terms is shared else 'tuned'}" for game in games]
+
+
+def own_scoring(bot: str) -> str | None:
+    """The settings by which a bot's spec chooses its evaluation, if it does."""
+    settings = split_settings(bot.partition(":")[2]).items()
+    given = ",".join(f"{key}={value}" for key, value in settings if key.lower() in _SCORING)
+    return given if given and evaluates(bot) else None
+
+
+def evaluates(bot: str) -> bool:
+    """Whether a bot plays with one of rexlab's evaluations."""
+    return bot.partition(":")[0].strip().lower() in EVALUATING
+
+
+def equipped(bot: str, scoring: str) -> str:
+    """A bot that chooses its own evaluation, or has no use for one, stays as it is."""
+    if own_scoring(bot) or not evaluates(bot):
+        return bot
+    kind, _, settings = bot.partition(":")
+    return f"{kind}:{','.join(filter(None, (settings.strip(' ,'), scoring)))}"
+
+
+def _have_equal_networks(games: Sequence[Game]) -> bool:
+    """Games that could share a network must do so, unless each has one that was trained for it."""
+    relatives: dict[tuple[str, ...], list[tuple[str, bool]]] = {}
+    for game in games:
+        if (file := game.evaluation.network_file) is None:
+            return False
+        network, changes = read_shipped(file), str(game.evaluation.variant).partition("+")
+        is_own = ":" not in changes[0] and changes[2] == network.variant.partition("+")[2]
+        relatives.setdefault(network.planes, []).append((str(file), is_own))
+    return all(
+        len({file for file, _ in group}) == 1 or all(is_own for _, is_own in group)
+        for group in relatives.values()
+    )
