@@ -9,7 +9,16 @@ from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from pathlib import Path
 
-from bench.analysis.tree import FORMAT, TREE_FILE, Moves, Node, OpeningMove, Tree, read_tree
+from bench.analysis.tree import (
+    FORMAT,
+    MAX_PLIES,
+    TREE_FILE,
+    Moves,
+    Node,
+    OpeningMove,
+    Tree,
+    read_tree,
+)
 from bench.formats.output import Output
 from bench.formats.pgn_export import pgn
 from bench.games import make_game
@@ -94,7 +103,7 @@ def openings(
 
 def _grow(tree: Tree, pool: Pool, work: _Search) -> bool:
     """Search the leaves that best play is likeliest to reach, and say whether there were any."""
-    open_ = (leaf for leaf in tree.root.leaves() if not leaf[2].ends)
+    open_ = (leaf for leaf in tree.root.leaves() if not leaf[2].ends and len(leaf[1]) < MAX_PLIES)
     leaves = heapq.nsmallest(ROUND, open_, key=lambda leaf: leaf[:2])
     with closing(in_order(pool, work, [moves for _, moves, _ in leaves])) as results:
         for replies, (_, _, leaf) in zip(results, leaves, strict=True):

@@ -10,10 +10,11 @@ import msgspec
 
 from search.inputs.errors import InputError
 from search.storage.atomic import atomic_file
-from search.storage.checked import read_json
+from search.storage.checked import parse_json
 
 FORMAT = 1
 TREE_FILE = "tree.json"
+MAX_PLIES = 200  # of a line
 PLY_COST = 8  # score: a line one ply longer is as interesting as one that is this much worse
 
 Moves = tuple[str, ...]
@@ -102,4 +103,4 @@ def read_tree(folder: Path) -> Tree:
     path = folder / TREE_FILE
     if not path.exists():
         raise InputError(f"{folder} has no {TREE_FILE}: make one with `rexlab openings`")
-    return read_json(path, Tree, FORMAT)
+    return parse_json(path.read_bytes(), Tree, path, FORMAT, depth=2 * MAX_PLIES + 10)

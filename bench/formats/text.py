@@ -42,12 +42,7 @@ def require_file(name: str | os.PathLike[str]) -> Path:
 
 def read_lines(path: Path) -> Lines:
     """Numbered lines without the space around them, from a plain or packed file."""
-    import chardet
-
-    encoding = chardet.detect(_sample(path), include_encodings=ENCODINGS)["encoding"]
-    if encoding is None:
-        raise line_error(path, 1, "this is a binary file, not text")
-    number, idle_left = 0, MAX_IDLE_LINES
+    encoding, number, idle_left = encoding_of(path), 0, MAX_IDLE_LINES
     with _unpacked(path) as stream:
         text = io.TextIOWrapper(stream, encoding)
         while line := text.readline(MAX_LINE_LENGTH):
@@ -64,6 +59,14 @@ def read_lines(path: Path) -> Lines:
                 cause = f"over {MAX_IDLE_LINES:,} lines are blank or comments: remove them"
                 raise line_error(path, number, cause)
             yield number, line
+
+
+def encoding_of(path: Path) -> str:
+    import chardet
+
+    if encoding := chardet.detect(_sample(path), include_encodings=ENCODINGS)["encoding"]:
+        return encoding
+    raise line_error(path, 1, "this is a binary file, not text")
 
 
 def _sample(path: Path) -> bytes:

@@ -109,5 +109,5 @@ def _typed(text: str) -> Any:
     """A number or a truth value where the text is one, and otherwise the text."""
     try:
         return json.loads(text.lower() if text.lower() in ("true", "false") else text)
-    except ValueError:
+    except (ValueError, RecursionError):
         return text

@@ -6,11 +6,13 @@ import os
 import random
 import shlex
 from contextlib import suppress
+from pathlib import Path
 from typing import IO
 
 from bench.bots import make_bot
 from bench.formats.output import Output, is_network
 from bench.formats.pgn_export import pgn
+from bench.formats.text import encoding_of
 from bench.games import make_game
 from bench.terminal.human_game import HumanGame
 from bench.terminal.screen import Screen
@@ -51,7 +53,7 @@ def play(
     colour = (
         SIDES.index(side.lower()) if side.lower() in SIDES else random.Random(seed).randrange(2)
     )
-    path = None if out is None else _appended_to(out).path
+    path = None if out is None else _games_file(out).path
     screen = Screen(output)
     if position is not None:
         start = rules.parse(position)
@@ -81,8 +83,7 @@ def play(
             words += ["--out", str(path)] * bool(path)
             screen.say_unbroken(f"\nTo resume:\n{shlex.join(words)}")
         if path and record.moves:
-            earlier = path.read_bytes().rstrip() + b"\n\n" if path.exists() else b""
-            _appended_to(path).write(earlier + pgn(record).encode(errors="replace"))
+            _append(path, pgn(record))
             screen.say(f"The game is in {path}.")
     return record
 
@@ -98,6 +99,15 @@ def _record(human_game: HumanGame) -> GameRecord:
     )
 
 
-def _appended_to(name: str | os.PathLike[str]) -> Output:
-    """The new file begins with all that the earlier one held, so that one needs no copy."""
-    return Output(name, ".pgn", replaces=lambda path: not is_network(path))
+def _games_file(name: str | os.PathLike[str]) -> Output:
+    """The new file begins with all that the earlier text held, so that needs no copy."""
+    return Output(
+        name, ".pgn", replaces=lambda path: not is_network(path) and bool(encoding_of(path))
+    )
+
+
+def _append(path: Path, game: str) -> None:
+    encoding, earlier = (encoding_of(path), path.read_bytes()) if path.exists() else ("utf-8", b"")
+    text = earlier.decode(encoding, "surrogateescape").rstrip()
+    text += "\n\n" * bool(text) + game.encode(encoding, "replace").decode(encoding)
+    _games_file(path).write(text.encode(encoding, "surrogateescape"))

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 import msgspec
 
-from search.inputs.errors import InputError, quoted
+from search.inputs.errors import InputError
 
 MAX_DEPTH = 50  # Python's own functions recurse over what is read
 T = TypeVar("T")
@@ -36,24 +36,26 @@ def read_json(path: Path, kind: type[T], format: int | None = None, limit: int |
     return parse_json(content, kind, path, format)
 
 
-def parse_json(content: bytes, kind: type[T], name: object, format: int | None = None) -> T:
+def parse_json(
+    content: bytes, kind: type[T], name: object, format: int | None = None, depth: int = MAX_DEPTH
+) -> T:
     """`kind` is a dataclass, or a type such as `list[int]`. Fields that it lacks are passed over.
 
     With `format`, the JSON is an object whose field of that name has that value.
     """
     try:
         value = json.loads(content)
-        if content.count(b"[") + content.count(b"{") > MAX_DEPTH and _is_too_deep(value):
+        if content.count(b"[") + content.count(b"{") > depth and _is_deeper(value, depth):
             raise RecursionError
     except RecursionError:
-        raise Damaged(name, f"its JSON is nested over {MAX_DEPTH} deep") from None
+        raise Damaged(name, f"its JSON is nested over {depth} deep") from None
     except UnicodeError:
         raise Damaged(name, "this is not UTF-8 text") from None
     except ValueError as error:
         raise Damaged(name, f"this is not one whole JSON value ({error})") from None
     if format is not None and (found := checked(value, _Versioned, name).format) != format:
         advice = ": upgrade rexlab to read it" if found > format else ""
-        raise InputError(f"{name} has format {quoted(str(found))[1:-1]}, not {format}{advice}")
+        raise InputError(f"{name} has format {found}, not {format}{advice}")
     return checked(value, kind, name)
 
 
@@ -69,12 +71,9 @@ class _Versioned(msgspec.Struct):
     format: int
 
 
-def _is_too_deep(value: Any) -> bool:
-    level = [value]
-    for _ in range(MAX_DEPTH):
-        lists = (x.values() if isinstance(x, dict) else x for x in level if isinstance(x, _NESTING))
-        level = [item for items in lists for item in items if isinstance(item, _NESTING)]
+def _is_deeper(value: Any, depth: int) -> bool:
+    level = [value] if isinstance(value, dict | list) else []
+    for _ in range(depth):
+        inside = (each.values() if isinstance(each, dict) else each for each in level)
+        level = [item for items in inside for item in items if isinstance(item, dict | list)]
     return bool(level)
-
-
-_NESTING = (dict, list)
