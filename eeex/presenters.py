@@ -9,7 +9,7 @@ from eeex.game import ChessFamily
 from eeex.geometry import CELLS, cell_of, square_of
 from eeex.notation import fen, line
 from eeex.notation.line import FIRE
-from eeex.notation.san import read_san
+from eeex.notation.san import castling_wing, read_san
 from eeex.peer_boards import board_type
 from eeex.record import PASS
 from search.display import ink
@@ -17,7 +17,7 @@ from search.display.presenter import Cell, Deed, Presenter, Row, Scene
 from search.game.base import Piece
 from search.game.state import RESIGN, State
 from search.inputs.errors import InputError
-from search.pieces.betza import read_betza
+from search.pieces.betza import Moves, read_betza
 from search.pieces.words import describe
 
 _LINE = tuple(
@@ -60,7 +60,7 @@ class _FamilyPresenter(Presenter):
 
     def read(self, state: State, text: str) -> str:
         try:
-            return state.spell(text)
+            return state.spell(text.strip().rstrip("+#"))
         except InputError:
             if (move := read_san(state, text.strip())) is None:
                 raise
@@ -85,8 +85,15 @@ class ChessPresenter(_FamilyPresenter):
     king, pawn, castling = "K", "P", Deed("castles")
     usual_goal = teaching.CHESS_GOAL
 
+    def __init__(self, game: ChessFamily) -> None:
+        super().__init__(game)
+        self.royal = self.king * game._rules.royal
+
     def lessons(self) -> dict[Piece, str]:
         return self._lessons(zip(fen.LETTERS, fen.NAMES, fen.LETTERS, strict=True))
+
+    def reach(self, piece: Piece) -> Moves | None:
+        return read_betza(teaching.PAWN_MOVES if piece.letter == self.pawn else piece.letter)
 
     def _lessons(self, pieces: Iterable[tuple[str, str, str]]) -> dict[Piece, str]:
         """From each kind's letter, its name and its moves in Betza's notation."""
@@ -102,24 +109,38 @@ class ChessPresenter(_FamilyPresenter):
 
     def label(self, state: State, move: str) -> str:
         board = board_type([name for name in self.game.spec.split("+")[1:] if name != "pass"])
-        return board(state.position).san(chess.Move.from_uci(move)) if board else move
+        if board:
+            return board(state.position).san(chess.Move.from_uci(move))
+        return move + self.check_sign(state, move)
 
 
 class EeexPresenter(_FamilyPresenter):
     king, pawn, castling = "R", "S", Deed("Rex sees red", utterance="I am seeing red")
     resignation, usual_goal = RESIGN, teaching.EEEX_GOAL
     square_labels = tuple(str(cell_of(square)) for square in range(64))
-    rows = (Row("The line", _LINE), Row("The deck, from the top card", _LINE[::-1], cards=True))
+    rows = (
+        Row("The line", _LINE, name="line"),
+        Row("The deck, from the top card", _LINE[::-1], cards=True, name="deck", first_side=1),
+    )
 
     def lessons(self) -> dict[Piece, str]:
-        more = self._special_moves() | dict.fromkeys(
-            "GP", teaching.LEAP * (self.game.family == "eeex")
-        )
-        more |= dict.fromkeys("AW", teaching.ROYAL * self.game._rules.royal)
+        rules = self.game._rules
+        more = self._special_moves() | {self.king: teaching.SEEING_RED * rules.castling}
+        more |= dict.fromkeys("GP", teaching.LEAP * (self.game.family == "eeex"))
+        more |= dict.fromkeys("AW", teaching.ROYAL * rules.royal)
+        absent = "AMW" * (not rules.castling) + "O" * (not rules.double_step_ranks)
         return {
             Piece(0, letter, line.NAMES[line.KINDS[letter]]): words + more.get(letter, "")
-            for letter, words in teaching.EEEX_PIECES.items()
+            for letter, (_, words) in teaching.EEEX_PIECES.items()
+            if letter not in absent
         }
+
+    def reach(self, piece: Piece) -> Moves | None:
+        return read_betza(teaching.EEEX_PIECES[piece.letter][0]) or None
+
+    def prompt(self, state: State) -> str:
+        codes = state.move_codes(safe=True).tolist()
+        return teaching.MAY_SEE_RED * any(castling_wing(state, code) for code in codes)
 
     def figure(self, piece: Piece) -> str:
         drawn = ink.silhouette(shapes.EEEX[piece.letter], piece.side)

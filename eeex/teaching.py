@@ -13,24 +13,30 @@ PAWN = (
     "Moves one square forward, and captures one square diagonally forward. On the last rank it "
     "becomes another piece."
 )
+PAWN_MOVES = "fmWfcF"
 DOUBLE_STEP = " From its second rank it may step twice, and another may then take it in passing."
 KING = "Moves one square in any direction."
 CASTLING = " It may castle with a piece in the corner, if neither has moved."
+SEEING_RED = (
+    " To see red, which is EEEX's castling, move it two cells towards a Mook with nothing between "
+    "them."
+)
+MAY_SEE_RED = "You may see red: move the Rex two cells towards its Mook."
 ROYAL = " Taking it wins the game."
-_KEYBOARD = "Leaps like a knight."
+_KEYBOARD = "N", "Leaps like a knight: 7, 11, 17 or 19 cells, over Fire."
 LEAP = " It also has a leap over two Fires: from the h-file two ranks up to the a-file, and back."
-EEEX_PIECES = {
-    "S": PAWN,
+EEEX_PIECES = {  # each with its moves in Betza's notation
+    "S": (PAWN_MOVES, f"{PAWN} On the line it moves 9 cells, and captures at 8 or 10."),
     "G": _KEYBOARD,
     "P": _KEYBOARD,
-    "B": "Moves any distance diagonally, like a bishop.",
-    "C": "Moves any distance along a rank or file, like a rook.",
-    "M": "A Computer that has not moved, so that the Rex can still castle with it.",
-    "L": "Moves any distance in a straight line, like a queen.",
-    "R": KING,
-    "A": "A Computer for the turn after it has castled.",
-    "O": "Left for one turn by a double step. A ShoppingCart that takes it takes that Cart too.",
-    "W": "Left for one turn where the Rex castled from.",
+    "B": ("B", "Moves any distance diagonally, like a bishop: in steps of 8 or 10 cells."),
+    "C": ("R", "Moves any distance along a rank or file, like a rook: in steps of 1 or 9 cells."),
+    "M": ("R", "A Computer that has not moved, so that the Rex can still see red with it."),
+    "L": ("Q", "Moves any distance in a straight line, like a queen: in steps of 1, 8, 9 or 10."),
+    "R": ("K", "Moves one square in any direction: 1, 8, 9 or 10 cells."),
+    "A": ("", "What the Mook becomes for one turn when its Rex sees red."),
+    "O": ("", "Left for one turn by a double step. A Cart that takes it takes that Cart too."),
+    "W": ("", "Left for one turn on the cell from which the Rex saw red."),
 }
 MUTATORS = {
     "kamikaze": "A piece that captures leaves the board too.",

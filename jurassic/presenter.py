@@ -1,16 +1,15 @@
-"""Jurassic Chess as people see it, and the draft with a person in it."""
+"""Jurassic Chess as people see it."""
 
 import re
 from collections.abc import Sequence
 from itertools import islice
-from random import Random
 from types import MappingProxyType
 
 from jurassic import positions, shapes
-from jurassic.draft import MINE, YOURS, other_army, run_draft
-from jurassic.draft_game import Table
+from jurassic.draft import other_army
 from jurassic.game import Jurassic
 from jurassic.moves import chains_from
+from jurassic.persons_draft import PersonsDraft
 from jurassic.record import JUMPS, TILE
 from jurassic.variant import Variant
 from search.display import ink
@@ -19,6 +18,7 @@ from search.game.base import Piece
 from search.game.board import SIDE_NAMES, SQUARES
 from search.game.codes import IDENTITY
 from search.game.state import State
+from search.pieces.betza import Moves, read_betza
 from search.pieces.words import describe
 
 MOST_WAYS = 1000  # for one piece's chains, besides the shortest of each
@@ -34,6 +34,9 @@ CHAINS = (
     "It jumps over a neighbour on its rank or file to the empty square behind, and may jump on "
     "from there. It attacks every opposing piece that it jumps."
 )
+PLACE = "Place a piece: choose it beside your name, and then a marked square of your first rank."
+NAME = "Now name your general: choose one of your pieces. You lose if it dies."
+CHAIN = "To jump, choose the {} and then each landing square in turn."
 
 
 def _name(variant: Variant, letter: str) -> str:
@@ -66,6 +69,17 @@ class JurassicPresenter(Presenter):
             words += ["Its attack breaks armour, and kills any piece."] * piece.breaks_armour
             found[Piece(0, letter, piece.name)] = " ".join(filter(None, words))
         return found
+
+    def reach(self, piece: Piece) -> Moves | None:
+        variant = self.game.variant
+        jumps = read_betza("gR" * variant[piece.letter].chains)
+        return variant.moves[variant.letters.index(piece.letter)] | jumps
+
+    def prompt(self, state: State) -> str:
+        if hand := self.game.unpack(state.packed).hands[state.side]:
+            return NAME if hand == TILE else PLACE
+        starts = [code & 63 for code in state.move_codes(safe=False).tolist() if code & JUMPS]
+        return CHAIN.format(state.pieces[starts[0]].name) if starts else ""
 
     def ways(self, state: State) -> list[tuple[str, tuple[int, ...]]]:
         codes = (code & IDENTITY for code in state.move_codes(safe=False).tolist())
@@ -120,45 +134,5 @@ class JurassicPresenter(Presenter):
         game, pile = self.game, self.game.variant.pile
         if game.army is not None or not pile:
             return game.start(seed)
-        army = _Draft(dialogue, game.variant).run(seed)
+        army = PersonsDraft(dialogue, game.variant, side).run(seed)
         return game.parse(game.dealt(other_army(army, pile) if side else army))
-
-
-class _Draft:
-    """The bot's side of it is random, against which no strategy does better than another."""
-
-    def __init__(self, dialogue: Dialogue, variant: Variant) -> None:
-        self.dialogue, self.variant, self.role, self.told = dialogue, variant, "", 0
-
-    def run(self, seed: int) -> str:
-        """The person's army."""
-        pile = self.variant.pile
-        listed = ", ".join(f"{k * pile.count(k)} ({self.variant[k].name})" for k in sorted({*pile}))
-        self.dialogue.say(f"The draft. The pile holds {listed}.")
-        self.dialogue.say("The holder picks a piece unseen, and the caller says whose it is.")
-        self.role = self.dialogue.ask("Which will you be?", ("holder", "caller"))
-        if self.role == "holder":
-            deal = run_draft(self._pick, "random", seed, pile)
-        else:
-            deal = run_draft("random", self._call, seed, pile)
-        self._tell(Table("", "", "", deal.picks))
-        army = deal.white if deal.white_role == self.role else deal.black
-        self.dialogue.say(f"Your army is {army}, against {other_army(army, pile)}.")
-        return army
-
-    def _pick(self, table: Table, rng: Random) -> str:
-        self._tell(table)
-        question = f"You have {table.holder or 'nothing'}. Which of {table.pile} do you hold out?"
-        return self.dialogue.ask(question, sorted(set(table.pile)))
-
-    def _call(self, table: Table, rng: Random) -> str:
-        self._tell(table)
-        question = f"You have {table.caller or 'nothing'}. A hand holds one of {table.pile}. Whose?"
-        return self.dialogue.ask(question, (MINE, YOURS))
-
-    def _tell(self, table: Table) -> None:
-        for pick in table.picks[self.told :]:
-            call = f'"{pick.call.capitalize()}!"' if pick.call else "Left over:"
-            taker = "you" if pick.taker == self.role else "your opponent"
-            self.dialogue.say(f"  {call} A {self.variant[pick.piece].name} goes to {taker}.")
-        self.told = len(table.picks)

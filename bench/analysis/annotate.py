@@ -106,7 +106,7 @@ class _Annotate(Work[GameRecord, GameRecord]):
         try:
             reached = [self.user_files.game(record.game).parse(record.start)]
             for move in record.moves:
-                reached.append(_unclaimed(reached[-1]).play(move))
+                reached.append(unclaimed(reached[-1]).play(move))
         except InputError as error:
             raise InputError(f"game {record.index} cannot be replayed: {error}") from None
         with closing(self.user_files.bot(self.bot)) as bot:
@@ -115,7 +115,7 @@ class _Annotate(Work[GameRecord, GameRecord]):
             return self._marked(bot, record, reached)
 
     def _marked(self, bot: Bot, record: GameRecord, reached: list[State]) -> GameRecord:
-        states, end = list(map(_unclaimed, reached)), reached[-1].outcome
+        states, end = list(map(unclaimed, reached)), reached[-1].outcome
         if end and record.result in (end.result, "*"):
             states[-1] = reached[-1]
         # From the end, so that each search finds in its table what the game went on to show.
@@ -131,7 +131,7 @@ class _Annotate(Work[GameRecord, GameRecord]):
             # Both moves are now judged by a search of the position after them.
             # If the move played has passed over a draw, then so must the other.
             other, passed_over = state.play(analysis.best), states[ply + 1] is not reached[ply + 1]
-            better = _look(bot, _unclaimed(other) if passed_over else other)
+            better = _look(bot, unclaimed(other) if passed_over else other)
             loss = expected_score(_for_last_mover(better)) - played
             if loss >= self.least_loss:
                 line = (analysis.best, *better.pv)[:LINE_PLIES]
@@ -140,7 +140,7 @@ class _Annotate(Work[GameRecord, GameRecord]):
         return replace(record, scores=[*scores], depths=depths, nodes=None, mistakes=mistakes)
 
 
-def _unclaimed(state: State) -> State:
+def unclaimed(state: State) -> State:
     """A draw that the players passed over counts for nothing, so its counts begin again."""
     if state.play_on() is state:
         return state

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-import asyncio
 import socket
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from importlib.resources import files
 from typing import Any
 
 import msgspec
 import uvicorn
+from numba.core.event import install_listener
 from starlette.applications import Starlette
 from starlette.middleware import Middleware
 from starlette.middleware.trustedhost import TrustedHostMiddleware
@@ -17,22 +18,25 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import HTMLResponse, Response
 from starlette.routing import Route
 
-from bench.server.answers import QUESTIONS, Answers, Ask
+from bench.server.answers import QUESTIONS, Answers
+from bench.server.ask import Ask
 from bench.server.offer import FileName, Offer
-from bench.tournament.records import GameRecord
-from bench.viewer.embed import TEMPLATES, viewer_html
-from bench.viewer.pgn import UNFINISHED
+from bench.server.workers import Compiling, Unavailable, Workers
+from bench.viewer.embed import TEMPLATES
 from search.inputs.arguments import whole
 from search.inputs.errors import InputError
+from search.storage.checked import Damaged, parse_json
 
 HOST, PORT = "127.0.0.1", 8472
 MAX_REQUEST_BYTES = 1_000_000
-MOST_AT_ONCE, MOST_WAITING = 6, 50  # requests
-POLL_SECONDS = 0.05
-_POLICY = (
-    "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:; "
-    "connect-src 'self'; frame-ancestors 'none'"
-)
+MAX_SAVE_BYTES = 20_000_000  # more than a browser keeps for a tab
+_HEADERS = {
+    "Content-Security-Policy": (
+        "default-src 'none'; style-src 'unsafe-inline'; script-src 'self' 'unsafe-inline'; "
+        "img-src data:; connect-src 'self'; frame-ancestors 'none'"
+    ),
+    "Cache-Control": "no-store",
+}
 
 
 def serve(
@@ -54,77 +58,63 @@ def serve(
         raise InputError(
             f"cannot listen on port {port}: {error.strerror}. Choose a --port"
         ) from None
-    with listener:
-        settings = uvicorn.Config(make_app(offer), log_level="error", timeout_graceful_shutdown=1)
+    workers, compiling = Workers(), Compiling()
+    with listener, closing(workers), install_listener("numba:compile", compiling):
+        app = make_app(offer, workers, compiling)
+        server = uvicorn.Server(uvicorn.Config(app, log_level="error", lifespan="off"))
+        workers.closing = lambda: server.should_exit
         announce(f"http://{HOST}:{listener.getsockname()[1]}/")
-        uvicorn.Server(settings).run([listener])
+        server.run([listener])
 
 
-def make_app(offer: Offer) -> Starlette:
-    page, threads, working = _page(offer), ThreadPoolExecutor(MOST_AT_ONCE), set[Answers]()
+def make_app(offer: Offer, workers: Workers, compiling: Compiling) -> Starlette:
+    page = TEMPLATES.get_template("live.html").render(offer=offer.listing())
+    folder = files("bench.server") / "templates"
+    scripts = {
+        file.name: file.read_bytes() for file in folder.iterdir() if file.name.endswith(".js")
+    }
 
     async def show(request: Request) -> Response:
-        return HTMLResponse(page, headers={"Content-Security-Policy": _POLICY})
+        return HTMLResponse(page, headers=_HEADERS)
+
+    async def script(request: Request) -> Response:
+        text = scripts.get(request.path_params["name"])
+        return Response(text, 200 if text else 404, _HEADERS, "text/javascript")
+
+    async def is_compiling(request: Request) -> Response:
+        return _reply(compiling.count > 0)
 
     async def answer(request: Request) -> Response:
-        own = f"http://{request.headers['host']}"
+        own, question = f"http://{request.headers['host']}", request.path_params["question"]
         if request.headers.get("origin", own) != own:
             return _reply({"error": "only this server's own page may use it"}, 403)
-        if (question := QUESTIONS.get(request.path_params["question"])) is None:
+        if question not in QUESTIONS:
             return _reply({"error": "there is no such question"}, 404)
-        body = bytearray()
+        body, limit = bytearray(), MAX_SAVE_BYTES if question == "save" else MAX_REQUEST_BYTES
         try:
             async for part in request.stream():
                 body += part
-                if len(body) > MAX_REQUEST_BYTES:
-                    return _reply({"error": f"the limit is {MAX_REQUEST_BYTES:,} bytes"}, 413)
-            if len(working) >= MOST_WAITING:
-                return _reply({"error": "the server is busy: try again"}, 429)
-            answers = Answers(offer, msgspec.json.decode(body, type=Ask))
-            return _reply(await worked_out(question, answers, request))
-        except (InputError, msgspec.DecodeError, UnicodeError, ClientDisconnect) as error:
-            return _reply({"error": str(error)}, 400)
-
-    async def worked_out(
-        question: Callable[[Answers], Any], answers: Answers, asker: Request
-    ) -> Any:
-        """The work stops when its tab has gone, or the server does."""
-        job = threads.submit(question, answers)
-        result = asyncio.wrap_future(job)
-        working.add(answers)
-        try:
-            while (await asyncio.wait([result], timeout=POLL_SECONDS))[1]:
-                if await asker.is_disconnected():
-                    if job.cancel():
-                        raise ClientDisconnect
-                    answers.stop()
-            return result.result()
-        finally:
-            answers.stop()
-            working.discard(answers)
+                if len(body) > limit:
+                    return _reply({"error": f"the limit is {limit:,} bytes"}, 413)
+            answers = Answers(offer, parse_json(bytes(body), Ask, "the request"))
+            return _reply(await workers.answer(question, answers, request.is_disconnected))
+        except Damaged as error:
+            return _reply({"error": f"the request is damaged: {error.cause}"}, 400)
+        except (InputError, UnicodeError, ClientDisconnect) as error:
+            return _reply({"error": str(error).encode(errors="replace").decode()}, 400)
+        except Unavailable as error:
+            return _reply({"error": str(error)}, 503)
 
     return Starlette(
-        routes=[Route("/", show), Route("/api/{question}", answer, methods=["POST"])],
+        routes=[
+            Route("/", show),
+            Route("/scripts/{name}", script),
+            Route("/compiling", is_compiling),
+            Route("/api/{question}", answer, methods=["POST"]),
+        ],
         middleware=[Middleware(TrustedHostMiddleware, allowed_hosts=[HOST, "localhost"])],
     )
 
 
 def _reply(value: Any, status: int = 200) -> Response:
     return Response(msgspec.json.encode(value), status, media_type="application/json")
-
-
-def _page(offer: Offer) -> str:
-    game = offer.first
-    start = GameRecord(
-        0, 0, game.spec, "White", "Black", game.start_position(0), [], UNFINISHED, ""
-    )
-    stored = "analyse" if offer.records or offer.tree else "play"
-    return TEMPLATES.get_template("live.html").render(
-        viewer=viewer_html([start], ""),
-        offer={
-            "games": [(spec, game.title) for spec, game in offer.games.items()],
-            "bots": list(offer.bots.items()),
-            "stored": [f"{r.index}: {r.white} – {r.black} · {r.result}" for r in offer.records],
-            "mode": "puzzle" if offer.puzzles else stored,
-        },
-    )

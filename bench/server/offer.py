@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import os
+import zlib
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 from bench.analysis.tree import Tree, read_tree
 from bench.bots import BOTS, make_bot
 from bench.formats.notation import NotationReader
 from bench.formats.stored import find_games
-from bench.formats.text import read_lines, require_file
+from bench.formats.text import COMMENTS, read_lines, require_file
 from bench.games import GAMES, make_game, runs_a_file
 from bench.players.effort import Effort
 from bench.tournament.records import GameRecord
@@ -21,13 +23,14 @@ from search.inputs.errors import InputError, quoted, unknown
 from search.inputs.settings import split_settings
 
 MOST_SECONDS = 10  # of one search
+USUAL_LEVEL = "alphabeta:nodes=300"
 LEVELS = {
-    "random:safe=true": "Random moves",
-    "greedy": "Beginner: looks one move ahead",
-    "alphabeta:nodes=300": "Casual",
-    "alphabeta:nodes=3000": "Club player",
-    "mcts:sims=5000": "MCTS",
-    "alphabeta:time=1": "Strongest: a second a move",
+    "random:safe=true": ("Random mover", ""),
+    "greedy": ("Beginner", "looks one move ahead"),
+    USUAL_LEVEL: ("Casual", ""),
+    "alphabeta:nodes=3000": ("Club player", ""),
+    "mcts:sims=5000": ("MCTS", ""),
+    "alphabeta:time=1": ("Strongest", "a second a move"),
 }
 # The settings that a request may give. None of them names a file or takes much memory.
 _HARMLESS = {
@@ -65,15 +68,46 @@ class Offer:
         games = [*filter(None, [named]), *map(make_game, [*specs, "eeex", "jurassic", *GAMES])]
         self.games = {game.spec: game for game in games}
         self.first = games[0]
-        self.bots = {spec: make_bot(spec).name for spec in bots} | LEVELS
+        self.bots = {spec: (make_bot(spec).name, "") for spec in bots} | LEVELS
         self._own_bots = set(bots)
         self.puzzles: list[str] = []
         if puzzles is not None:
             path = require_file(puzzles)
             reader, lines = NotationReader(path), read_lines(path)
             self.puzzles = [
-                reader.position(self.first, *line).position for line in lines if line[1]
+                reader.position(self.first, number, line).position
+                for number, line in lines
+                if line and not line.startswith(COMMENTS)
             ]
+            if not self.puzzles:
+                raise InputError(f"{path} holds no puzzle")
+
+    def listing(self) -> dict[str, Any]:
+        """For the page. A stored game's `key` tells it from those of another server's run."""
+        stored = [
+            {
+                "label": f"Run game {each.index}: {each.white} – {each.black} · {each.result}",
+                "key": f"{each.index}/{zlib.crc32(each.line())}",
+            }
+            for each in self.records
+        ]
+        return {
+            "games": [{"spec": spec, "title": game.title} for spec, game in self.games.items()],
+            "bots": [
+                {"spec": spec, "name": name, "about": about}
+                for spec, (name, about) in self.bots.items()
+            ],
+            "bot": USUAL_LEVEL,
+            "stored": stored,
+            "mode": "puzzle" if self.puzzles else "analyse" if stored or self.tree else "play",
+        }
+
+    def name_of(self, bot: str) -> str:
+        return (
+            self.bots[bot][0]
+            if bot in self.bots
+            else split_settings(bot.partition(":")[2]).get("name", bot)
+        )
 
     def game(self, spec: str) -> Game:
         if spec not in self.games:

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from importlib import import_module
 from typing import IO, TYPE_CHECKING
@@ -16,6 +17,7 @@ from search.game.board import SIDE_NAMES, Size
 
 if TYPE_CHECKING:
     from search.display.presenter import Scene
+    from search.game.base import Piece
 
 # These survive being rounded to 256 colours. Letter case tells the sides apart without any.
 SQUARES = ("#8787af", "#afafd7")
@@ -39,6 +41,11 @@ class Screen:
     def say_unbroken(self, text: str) -> None:
         """For what is to be copied, or is laid out already."""
         self.console.print(self._writable(text), soft_wrap=True)
+
+    def show(self, groups: Mapping[str, Sequence[Piece]]) -> None:
+        for title, pieces in groups.items():
+            counted = (f"{n} {piece.name} ({piece.letter})" for piece, n in Counter(pieces).items())
+            self.say(f"{title}: {', '.join(counted) or 'nothing'}.")
 
     def read(self, prompt: str) -> str:
         if self._edits:

@@ -7,15 +7,15 @@ from collections.abc import Hashable
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from bench.games import make_game
+from bench.viewer.looks import better_line, figure, first_number, look
 from search.bots.base import win_in
 from search.display import ink
 from search.display.presenter import Presenter, Scene, presenter_of
 from search.inputs.errors import InputError
 
 if TYPE_CHECKING:
-    from bench.tournament.records import GameRecord, Mistake
+    from bench.tournament.records import GameRecord
     from search.game.base import Piece
-    from search.game.state import State
 
 Item = TypeVar("Item", bound=Hashable)
 EMPTY = -1
@@ -47,7 +47,6 @@ class Replays:
             frames = self._frames(presenter, record)
         except InputError as error:
             raise InputError(f"game {record.index} cannot be replayed: {error}") from None
-        last_field = record.start.rpartition(" ")[2]
         mover = (frames[0]["side"] + len(record.moves)) % 2
         resigned = record.reason == "resignation"
         shown = ("index", "game", "white", "black", "result", "reason", "detail", "start", "moves")
@@ -57,7 +56,7 @@ class Replays:
                 "title": presenter.game.title,
                 "caption": caption,
                 "look": self._presenters(presenter),
-                "number": int(last_field) if last_field.isdecimal() else 1,
+                "number": first_number(record.start),
                 "lastWords": presenter.resignation if resigned else "",
                 "verdict": presenter.verdict(record.result, record.reason, mover),
                 "frames": frames,
@@ -65,36 +64,12 @@ class Replays:
         )
 
     def data(self) -> dict[str, Any]:
-        looks = [self._look(presenter) for presenter in self._presenters.numbers]
         return {
-            "looks": looks,
-            "figures": [
-                {**piece._asdict(), "svg": presenter.figure(piece)}
-                for presenter, piece in self._figures.numbers
-            ],
+            "looks": list(map(look, self._presenters.numbers)),
+            "figures": [figure(*drawn) for drawn in self._figures.numbers],
             "paths": [{"squares": path, "svg": ink.arrow(path)} for path in self._paths.numbers],
             "texts": list(self._texts.numbers),
             "games": self._games,
-        }
-
-    def _look(self, presenter: Presenter) -> dict[str, Any]:
-        rows = [
-            row._asdict()
-            | {
-                "cells": [
-                    (label, square, self._figure(presenter, fixture))
-                    for label, square, fixture in row.cells
-                ]
-            }
-            for row in presenter.rows
-        ]
-        size = presenter.game.size
-        return {
-            **size._asdict(),
-            "squares": ink.squares(size),
-            "coordinates": [ink.coordinates(flipped, size) for flipped in (False, True)],
-            "labels": list(map(ink.square_label, presenter.square_labels)),
-            "rows": rows,
         }
 
     def _figure(self, presenter: Presenter, piece: Piece | None) -> int:
@@ -123,8 +98,8 @@ class Replays:
                 "words": self._texts(deed.words),
                 "hit": deed.hit or None,
                 "says": self._texts(deed.utterance) if deed.utterance else None,
-                "mistake": _mistake(presenter, state, mistakes[ply]) if ply in mistakes else None,
-                **_thinking(record, ply, state.side),
+                "mistake": better_line(state, mistakes[ply]) if ply in mistakes else None,
+                **thinking(record, ply, state.side),
                 **self._changes(presenter, before, scene),
             }
             frames.append({name: value for name, value in frame.items() if value is not None})
@@ -145,16 +120,7 @@ class Replays:
         return changes
 
 
-def _mistake(presenter: Presenter, state: State, mistake: Mistake) -> dict[str, Any]:
-    return {
-        "sign": mistake.sign,
-        "loss": mistake.loss,
-        "line": " ".join(presenter.labels(state, mistake.line)),
-        "arrow": ink.arrow(presenter.path(state, mistake.best), ink.GREEN, dashed=True),
-    }
-
-
-def _thinking(record: GameRecord, ply: int, side: int) -> dict[str, Any]:
+def thinking(record: GameRecord, ply: int, side: int) -> dict[str, Any]:
     """What the mover reported, with the score turned to White's point of view."""
     if isinstance(record.opening_plies, int) and ply < record.opening_plies:
         return {"book": 1}

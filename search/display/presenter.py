@@ -7,6 +7,7 @@ from functools import cache
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from search.display import ink
+from search.display.check import in_check
 from search.game.board import SIDE_NAMES
 from search.game.codes import TARGET_SHIFT
 from search.game.registry import declared_for
@@ -14,6 +15,7 @@ from search.game.registry import declared_for
 if TYPE_CHECKING:
     from search.game.base import Game, Piece
     from search.game.state import State
+    from search.pieces.betza import Moves
 
 
 ENDINGS = {
@@ -47,6 +49,10 @@ class Row(NamedTuple):
     title: str
     cells: tuple[Cell, ...]
     cards: bool = False
+    name: str = "row"
+    """What a link calls it."""
+    first_side: int = 0
+    """The side whose pieces begin in its first cells."""
 
 
 class Deed(NamedTuple):
@@ -60,8 +66,11 @@ class Deed(NamedTuple):
 class Dialogue(Protocol):
     def say(self, text: str) -> None: ...
 
+    def show(self, groups: Mapping[str, Sequence[Piece]]) -> None:
+        """Lay out groups of pieces under their titles, in place of those that were there."""
+
     def ask(self, question: str, answers: Sequence[str]) -> str:
-        """Ask until the reply is one of the answers."""
+        """Ask until the reply is one of the answers. One may be a shown piece's letter."""
 
 
 class Presenter:
@@ -72,6 +81,8 @@ class Presenter:
     square_labels: tuple[str, ...] = ()
     """Each square's name in moves, where that is not its file and rank."""
     rows: tuple[Row, ...] = ()
+    royal = ""
+    """The letters of the pieces that can be in check."""
     endings: Mapping[str, str] = {}
     """The game's own reasons in words, which may name the `winner`, the `loser` and the `mover`."""
 
@@ -113,6 +124,30 @@ class Presenter:
         """White's piece of each kind, and how it moves."""
         return {piece: "" for piece in self.game.start().pieces.values() if piece.side == 0}
 
+    def reach(self, piece: Piece) -> Moves | None:
+        """How one of the pieces of `lessons` moves, for its diagram."""
+        return None
+
+    def prompt(self, state: State) -> str:
+        """What the side to move should know about making a move here, if that is not plain."""
+        return ""
+
+    def checked(self, state: State) -> list[int]:
+        """The squares of the pieces that are in check."""
+        if not (self.royal and in_check(state.packed)):
+            return []
+        own = (
+            (square, piece) for square, piece in state.pieces.items() if piece.side == state.side
+        )
+        return [square for square, piece in own if piece.letter in self.royal]
+
+    def check_sign(self, state: State, move: str) -> str:
+        """What follows a legal move's label: `+` for a check, and `#` for one that wins."""
+        after = state.play(move)
+        if not self.checked(after):
+            return ""
+        return "#" if after.outcome and after.outcome.winner == state.side else "+"
+
     def verdict(self, result: str, reason: str, mover: int) -> str:
         """Why a game ended, as a sentence. `mover` would have been next."""
         if result not in ("1-0", "0-1", "1/2-1/2"):
@@ -133,7 +168,8 @@ class Presenter:
         if not path:
             return Deed("passes")
         if (mover := before.pieces.get(path[0])) is None:
-            return Deed("moves")
+            dropped = after.pieces.get(path[0]) if len(path) == 1 else None
+            return Deed(f"drops a {dropped.name}" if dropped else "moves")
         hit = tuple(
             square
             for square, piece in before.pieces.items()

@@ -8,22 +8,16 @@ from contextlib import contextmanager
 
 import pytest
 
+from tests.bench.server.board import Board
 from tests.conftest import ROOT
 
 
 @contextmanager
-def serving(*arguments):
-    command = [
-        sys.executable,
-        "-m",
-        "bench",
-        "serve",
-        *map(str, arguments),
-        "--port",
-        "0",
-        "--json",
-    ]
-    with subprocess.Popen(command, cwd=ROOT, stdout=subprocess.PIPE, text=True) as process:
+def serving(*arguments, port=0, **options):
+    command = [sys.executable, "-m", "bench", "serve", *map(str, arguments), "--json"]
+    with subprocess.Popen(
+        [*command, "--port", str(port)], cwd=ROOT, stdout=subprocess.PIPE, text=True, **options
+    ) as process:
         try:
             process.address = json.loads(process.stdout.readline())["address"]
             yield process
@@ -44,7 +38,7 @@ def visit(chromium):
     context, faults = chromium.new_context(), []
     context.set_default_timeout(180_000)
 
-    def open_tab(address, width=1200, height=900):
+    def open_tab(address, width=1200, height=900, place=""):
         page = context.new_page()
         page.set_viewport_size({"width": width, "height": height})
         page.on("pageerror", lambda error: faults.append(f"script error: {error}"))
@@ -52,8 +46,8 @@ def visit(chromium):
             "request",
             lambda r: r.url.removeprefix("blob:").startswith(address) or faults.append(r.url),
         )
-        page.goto(address)
-        return page
+        page.goto(address + place)
+        return Board(page)
 
     yield open_tab
     context.close()

@@ -1,10 +1,12 @@
 """The page in Chromium. The `browse` fixture fails on any script error or request."""
 
 import shlex
+from importlib.resources import files
 
 import pytest
 
 import bench
+from bench.tournament.records import Mistake
 from bench.viewer.embed import board_svg, viewer_html
 
 PIECES = """() => Object.fromEntries([...document.querySelectorAll('.rv-board [data-square]')]
@@ -199,3 +201,47 @@ def test_the_armour_break_is_noted_only_while_that_general_lives(stored, show):
         noted.append("breaks armour" in page.inner_text(".rv-notes"))
         page.keyboard.press("ArrowRight")
     assert noted == [False, True, True, True, False]
+
+
+def test_a_link_keeps_the_row_whose_names_stand_by_their_armies_and_the_deck_follows(stored, show):
+    page = show(stored("eeex", "13-31 58-40"), width=390, height=844)
+    for view, names in (("line", ["a", "b"]), ("deck", ["b", "a"])):
+        page.keyboard.press("v")
+        page.reload()
+        assert page.url.endswith(f"#0/0/{view}")
+        assert page.locator(".rv-player b").all_inner_texts() == names
+    box = page.locator(".rv-instead").bounding_box()
+    for _ in range(2):
+        page.keyboard.press("ArrowRight")
+        for cell in page.locator(".rv-instead .rv-touched").all():
+            assert box["y"] <= cell.bounding_box()["y"] < box["y"] + box["height"] - 40
+
+
+def test_a_mate_is_counted_in_moves_and_a_score_stands_apart_from_its_move(stored, show):
+    page = show(stored("eeex", plies=4, scores=[31997, -31998, 1064, -1064]))
+    scores = page.locator(".rv-moves small")
+    assert scores.all_inner_texts() == ["+M2", "+M1", "+10.64", "+10.64"]
+    move, score = page.locator(".rv-moves button span").nth(2), scores.nth(2).bounding_box()
+    assert score["x"] >= move.bounding_box()["x"] + move.bounding_box()["width"] + 6
+
+
+def test_mistakes_are_marked_on_the_graph_and_visited_in_turn(stored, show):
+    marks = [Mistake(1, "f7f6", "e7e5", 0.1, ("e7e5",)), Mistake(3, "g7g5", "d7d5", 0.4, ("d7d5",))]
+    page = show(stored(moves="e2e4 f7f6 d2d4 g7g5", mistakes=marks, scores=[0, -90, 90, -900]))
+    assert page.locator(".rv-blunder").count() == 2
+    for expected in (2, 4, 2):
+        page.click("[data-do=mistake]")
+        assert ply(page) == expected
+
+
+@pytest.mark.parametrize(("width", "height"), [(844, 390), (667, 375), (1200, 900)])
+def test_a_reports_lesson_keeps_its_caption_in_the_window(width, height, stored, browse, tmp_path):
+    style = files("bench.study.report").joinpath("templates/report.css").read_text()
+    lesson = f"<article class=lesson><div>Words</div>{viewer_html([stored()], '')}</article>"
+    (tmp_path / "report.html").write_text(
+        f"<!doctype html><meta charset=utf-8><style>{style}</style><main>{lesson}</main>", "utf-8"
+    )
+    page = browse(tmp_path / "report.html", width, height)
+    caption = page.locator(".rv-now").bounding_box()
+    assert caption["width"] > 180 and caption["x"] + caption["width"] <= width
+    assert page.evaluate("document.documentElement.scrollWidth") <= width
