@@ -101,7 +101,7 @@ def _print_caveats(found: Profile, before: Profile, changes: list[Change]) -> No
     if not changes:
         print("The baseline has none of these games and tasks.")
     if not all(change.clear for change in changes):
-        print("A change marked ? may be noise: its rounds overlap the baseline's, or are too few.")
+        print("A change marked ? may be noise. More rounds on an idle machine tell more.")
     if before.machine != found.machine:
         print("The baseline is from another kind of machine.")
     if before.settings.get("seconds") != found.settings["seconds"]:

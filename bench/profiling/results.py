@@ -12,6 +12,7 @@ from typing import Any
 
 from bench.formats.output import Output
 from bench.formats.text import require_file
+from bench.profiling.noise import Load, noise
 from search.storage.checked import Damaged, read_json
 
 FORMAT = 1
@@ -33,6 +34,8 @@ class Row:
     unit: str
     samples: Mapping[str, tuple[float, ...]]
     note: str = ""
+    loads: tuple[Load, ...] = ()
+    """How busy the machine was, before and after each round."""
 
     @property
     def rounds(self) -> list[float]:
@@ -64,7 +67,7 @@ class Ratio:
 
 @dataclass(frozen=True)
 class Change:
-    """A median over the baseline's. It is `clear` if the rounds of the two do not overlap."""
+    """A median over the baseline's. It is `clear` if neither chance nor the machine explains it."""
 
     game: str
     task: str
@@ -93,11 +96,10 @@ class Profile:
         changes = []
         for new in self.rows:
             if old := before.get((new.game, new.task, new.engine, new.unit)):
-                apart = min(new.rounds) > max(old.rounds) or max(new.rounds) < min(old.rounds)
-                clear = apart and min(len(new.rounds), len(old.rounds)) > 1
-                changes.append(
-                    Change(new.game, new.task, new.engine, new.median / old.median, clear)
-                )
+                ratio = new.median / old.median
+                margin = noise((old.rounds, new.rounds), (old.loads, new.loads))
+                clear = abs(math.log(ratio)) > margin
+                changes.append(Change(new.game, new.task, new.engine, ratio, clear))
         return changes
 
     def to_json(self) -> dict[str, Any]:
@@ -145,7 +147,7 @@ def read_profile(name: str | os.PathLike[str]) -> Profile:
     rows = saved.rows + saved.costs
     for row in rows:
         lengths = {len(figures) for figures in row.samples.values()}
-        figures = (figure for figures in row.samples.values() for figure in figures)
+        figures = (figure for figures in (*row.samples.values(), *row.loads) for figure in figures)
         if len(lengths) != 1 or 0 in lengths or not all(0 < each < math.inf for each in figures):
             raise Damaged(path, f"{row.task} lacks a positive figure for each round")
     return Profile(rows, saved.skipped, saved.settings, saved.machine, saved.versions)

@@ -5,12 +5,14 @@ from __future__ import annotations
 import math
 import platform
 from collections.abc import Callable, Iterable
+from functools import partial
 from typing import Any, NamedTuple
 
 from bench.games import GAMES, make_game
 from bench.jobs.origin import processor
 from bench.jobs.pool import usable_cores
 from bench.jobs.versions import versions
+from bench.profiling.noise import Load, measure_load
 from bench.profiling.positions import states_of
 from bench.profiling.results import OURS, Profile, Row, is_rate
 from bench.profiling.tasks import TASKS
@@ -68,7 +70,9 @@ def profile(
             if (one := series[measure]).missing:
                 skipped[engine] = one.missing
             elif one.ready:
-                rows.append(Row(game.spec, task, engine, unit, one.samples, one.ready.note))
+                rows.append(
+                    Row(game.spec, task, engine, unit, one.samples, one.ready.note, one.loads)
+                )
     settings = {"repeats": repeats, "seconds": seconds} | (
         {"position": position} if position else {}
     )
@@ -90,7 +94,9 @@ class _Series:
         self._wanted = repeats if is_rate(entry.unit) else math.ceil(repeats / ROUNDS_FOR_A_COST)
         self.ready: Ready | None = None
         self.samples: dict[str, tuple[float, ...]] = {}
+        self.loads: tuple[Load, ...] = ()
         self.missing = ""
+        self._load = partial(measure_load, TASKS[entry.task].threads, trial.seconds / 4)
 
     def advance(self) -> None:
         self._taken += 1
@@ -98,8 +104,10 @@ class _Series:
             if self._taken == 1:
                 self.ready = self._measure(self._trial)
             if self.ready and self._taken <= self._wanted:
+                before = self._load()
                 for position, sample in self.ready.samplers.items():
                     self.samples[position] = (*self.samples.get(position, ()), sample())
+                self.loads += (before, self._load())
         except Missing as reason:
             self.ready, self.missing = None, str(reason)
 

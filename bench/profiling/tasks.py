@@ -15,6 +15,7 @@ class Task:
     unit: str
     own: Measure
     peers: Mapping[str, Measure] = field(default_factory=dict)
+    threads: int = 1
 
 
 _PROGRAMS = {"Stockfish": "stockfish", "Fairy-Stockfish": "fairy-stockfish"}
@@ -57,10 +58,13 @@ TASKS = {
     "guided": Task("simulations/s", learning.guided, {"plain MCTS": _MCTS}),
     "env": Task("steps/s", learning.environment, {"Pgx": learning.pgx_environment}),
     "two-threads": Task(
-        "leaves/s", processes.threads(2), {"two processes": processes.two_processes}
+        "leaves/s", processes.threads(2), {"two processes": processes.two_processes}, 2
     ),
     "all-threads": Task(
-        "leaves/s", processes.threads(usable_cores()), {"one thread": processes.threads(1)}
+        "leaves/s",
+        processes.threads(usable_cores()),
+        {"one thread": processes.threads(1)},
+        usable_cores(),
     ),
     "compile": Task("s", processes.compile_time),
     "memory": Task("MB", processes.memory),

@@ -9,6 +9,7 @@ import pytest
 import bench
 from bench.cli import main
 from bench.profiling import engines, positions, run
+from bench.profiling.noise import Load
 from bench.profiling.results import Profile, Row
 from bench.profiling.tasks import TASKS, Task
 from bench.profiling.trial import Missing, Ready, Trial
@@ -67,8 +68,30 @@ def test_the_table_shows_ratios_skipped_peers_and_the_change(planted, capsys, tm
     Profile((before,), {}, {}, {}, {}).save(path := tmp_path / "before.json")
     assert main(["profile", "chess", "--repeats", "3", "--baseline", str(path)]) == 0
     text = capsys.readouterr().out
-    for part in ("200 leaves/s", "4.00×", "  +300.0%", "Skipped Absent", "another kind of machine"):
+    for part in ("200 leaves/s", "4.00×", "? +300.0%", "Skipped Absent", "another kind of machine"):
         assert part in text
+
+
+@pytest.mark.parametrize(
+    ("gain", "before", "after", "clear"),
+    [
+        (1.38, Load(100, 1), Load(100, 1), True),
+        (0.8, Load(100, 1), Load(99, 0.99), True),
+        (1.03, Load(100, 1), Load(100, 1), False),
+        (1.38, Load(75, 0.75), Load(100, 1), False),
+        (1.38, Load(75, 1), Load(100, 1), False),  # the cores themselves were slower
+        (1.38, Load(40, 0.4), Load(40, 0.4), False),
+        (3, Load(40, 0.4), Load(40, 0.4), True),
+    ],
+)
+def test_a_change_is_clear_only_if_the_machine_does_not_explain_it(gain, before, after, clear):
+    def steady(factor, load):
+        samples = {"a": tuple(factor * figure for figure in (100, 101, 99, 100, 102))}
+        return Profile(
+            (Row("chess", "perft", "rexlab", "/s", samples, "", (load,)),), {}, {}, {}, {}
+        )
+
+    assert steady(gain, after).changes(steady(1, before))[0].clear == clear
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
