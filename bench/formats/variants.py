@@ -93,3 +93,14 @@ def without_shuffle(spec: str) -> str | None:
     """For Chess960 with the usual pieces, perhaps mutated: the same game from the usual start."""
     shuffled = re.fullmatch(r"chess:start=960(?:/\d+)?(\+.*)?", spec)
     return CONTROL + (shuffled[1] or "") if shuffled else None
+
+
+def is_shuffled(spec: str) -> bool:
+    """Whether a game castles as Chess960 does."""
+    return bool(re.search(r"^chess:(.*,)?start=960(/\d+)?($|[,+])", spec))
+
+
+def without_start(spec: str) -> str:
+    """The game for a program that is given every position anyway."""
+    spec = re.sub(r"^(chess:(?:[^+]*,)?)start=[^,+]*,?", r"\1", spec)
+    return re.sub(r"[:,](?=\+|$)", "", spec)

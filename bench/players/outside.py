@@ -9,6 +9,9 @@ from search.inputs.errors import InputError, within
 from search.inputs.settings import Reader, number
 
 if TYPE_CHECKING:
+    from collections.abc import Iterable
+    from pathlib import Path
+
     from search.game.state import State
 
 CRASH = "crash"
@@ -46,6 +49,10 @@ class OutsideBot(Bot):
         self.time_control = tc
         self.timeout = timeout
 
+    def files(self) -> dict[str, Path]:
+        """The files that decide how it plays and are not sent to workers, by a name for each."""
+        return {}
+
     def follow(self, start: State, moves: list[str], state: State) -> None:
         """Hear how the game came to the state that `think` is about to get."""
 
@@ -57,6 +64,11 @@ class OutsideBot(Bot):
         if clock:
             return BotFault(TIME_FORFEIT, f"no move in the {seconds:.3f} s that it had left")
         return BotFault(STALL, f"no answer in {seconds:g} s (the bot's timeout= sets this)")
+
+
+def programs_of(bots: Iterable[Bot]) -> dict[str, Path]:
+    outside = (bot for bot in bots if isinstance(bot, OutsideBot))
+    return {name: file for bot in outside for name, file in bot.files().items()}
 
 
 def legal_move(state: State, move: str) -> str:

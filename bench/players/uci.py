@@ -5,13 +5,23 @@ python-chess's client keeps a chess board, so it cannot carry the other games' n
 
 from __future__ import annotations
 
+import os
+import re
 import shlex
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
+from pathlib import Path
 from time import monotonic
 from typing import TYPE_CHECKING
 
-from bench.formats.variants import VARIANTS, without_names, without_shuffle
+from bench.formats.text import require_file
+from bench.formats.variants import (
+    VARIANTS,
+    is_shuffled,
+    without_names,
+    without_shuffle,
+    without_start,
+)
 from bench.games import CONTROL
 from bench.peers import find_program
 from bench.players.engine import Engine
@@ -24,6 +34,7 @@ from bench.players.outside import (
     OutsideBot,
     legal_move,
 )
+from bench.players.uci_rules import compare_moves, position_command
 from bench.players.uci_text import Option, Report
 from search.bots.base import MAX_SECONDS, Choice, Clock, TimeControl, require_turn
 from search.inputs.errors import InputError, quoted, unknown, within
@@ -35,7 +46,11 @@ if TYPE_CHECKING:
 
 DEFAULT_MOVE_SECONDS = 0.1
 OPTION_PREFIX = "option."
-VARIANT, SHUFFLED = "uci_variant", "uci_chess960"
+VARIANT, SHUFFLED, PATH = "uci_variant", "uci_chess960", "variantpath"
+PERFT_SECONDS = 5.0  # an engine that is ready and says nothing for so long has no perft
+_PERFT_LINE = re.compile(r"^(\S+): 1$")
+_DECIDING_FILE = re.compile("eval|net|nnue|weight|book", re.IGNORECASE)  # in an option's name
+_COMPARED: set[tuple[object, ...]] = set()
 _READERS = {"cmd": str, "nodes": integer, "depth": integer, "time": number, **READERS}
 
 
@@ -71,6 +86,9 @@ class UciBot(OutsideBot):
         self._game: Game | None = None
         self._line: tuple[State, list[str], State] | None = None
         self._report = Report()
+        self._added: list[str] = []
+        """The variants that `VariantPath` gave the engine."""
+        self._perft_seconds = PERFT_SECONDS
 
     @classmethod
     def from_settings(cls, settings: Mapping[str, str]) -> UciBot:
@@ -92,9 +110,14 @@ class UciBot(OutsideBot):
             return
         self.close()
         try:
-            self._engine, self._game = Engine(self.command), game
-            offered = self._greet()
-            self._await_start(self._setup(game, offered))
+            self._start(game)
+            key = (*self.command, game.spec, *self._rule_options().items())
+            # Every engine plays chess, unless it is told to play something else.
+            if key not in _COMPARED and (game.spec != CONTROL or self._rule_options()):
+                if not compare_moves(game, self._listed_moves):
+                    self.close()  # it did not understand, and may be searching
+                    self._start(game)
+                _COMPARED.add(key)
         except (OSError, InputError) as error:
             self.close()
             raise InputError(f"bot {quoted(self.name)} cannot start: {error}") from None
@@ -111,7 +134,7 @@ class UciBot(OutsideBot):
         require_turn(state)
         self.prepare(state.game)
         start, moves = self._history(state)
-        position = f"position fen {start.position}" + (" moves " if moves else "") + " ".join(moves)
+        position = position_command(start, moves)
         patience = self.patience(clock) + (0 if clock else self.seconds or 0)
         report = self._report = Report()
         with self._exchange(f"{position}\n{self._go(clock, state.side)}", patience, clock) as lines:
@@ -134,6 +157,53 @@ class UciBot(OutsideBot):
         engine, self._engine = self._engine, None
         if engine:
             engine.quit()
+
+    def files(self) -> dict[str, Path]:
+        program, *arguments = self.command
+        named = [*arguments, *self._variant_files()]
+        named += [value for name, value in self.options.items() if _DECIDING_FILE.search(name)]
+        # An interpreter is not what plays.
+        named += [] if any(word.endswith(".py") for word in arguments) else [program]
+        return {text: Path(text) for text in named if os.path.isfile(text)}
+
+    def _start(self, game: Game) -> None:
+        self._engine, self._game = Engine(self.command), game
+        offered = self._greet()
+        if files := self._variant_files():
+            offered = self._load_variants(files, offered)
+        self._await_start(self._setup(game, offered))
+
+    def _rule_options(self) -> dict[str, str]:
+        options = {name.lower(): value for name, value in self.options.items()}
+        return {name: options[name] for name in (VARIANT, SHUFFLED, PATH) if name in options}
+
+    def _variant_files(self) -> list[str]:
+        return list(filter(None, self._rule_options().get(PATH, "").split(os.pathsep)))
+
+    def _load_variants(self, files: list[str], offered: dict[str, Option]) -> dict[str, Option]:
+        """The engine's options once it has read the files, which add to its variants."""
+        if PATH not in offered:
+            raise InputError("the engine has no option VariantPath")
+        paths = os.pathsep.join(str(require_file(file)) for file in files)
+        self._await([offered[PATH].command(paths), "isready"], ("readyok",), self.timeout)
+        before, offered = offered.get(VARIANT), self._greet()
+        if before and VARIANT in offered:
+            self._added = [name for name in offered[VARIANT].choices if name not in before.choices]
+        return offered
+
+    def _listed_moves(self, position: str) -> list[str] | None:
+        """None from an engine without perft. The depth ends its search, if it begins one."""
+        moves = []
+        try:
+            with self._exchange(f"{position}\ngo perft 1 depth 1", self._perft_seconds) as lines:
+                while not (line := next(lines)).startswith(("Nodes searched", "bestmove")):
+                    moves += _PERFT_LINE.findall(line)
+        except BotFault:
+            if self._perft_seconds == PERFT_SECONDS:
+                return None
+            raise
+        self._perft_seconds = self.timeout + PERFT_SECONDS
+        return None if line.startswith("bestmove") else moves
 
     def _history(self, state: State) -> tuple[State, list[str]]:
         """The moves that led here, if they are known: an engine needs them to see repetitions."""
@@ -168,27 +238,30 @@ class UciBot(OutsideBot):
         return offered
 
     def _setup(self, game: Game, offered: dict[str, Option]) -> list[str]:
-        commands: list[str] = []
-        spec = without_names(game.spec)
-        unshuffled = without_shuffle(spec)
-        if unshuffled and SHUFFLED in offered:
-            spec, commands = unshuffled, [offered[SHUFFLED].command("true")]
-        if VARIANT not in map(str.lower, self.options):
-            commands += self._variant(spec, offered.get(VARIANT))
+        spec, given = without_names(game.spec), self._rule_options()
+        commands = [] if VARIANT in given else self._variant(spec, offered.get(VARIANT))
+        if is_shuffled(spec) and SHUFFLED not in given:
+            if SHUFFLED in offered:
+                commands.append(offered[SHUFFLED].command("true"))
+            elif VARIANT not in given:
+                raise InputError(f"the engine has no option UCI_Chess960, which {spec} needs")
         for name, value in self.options.items():
             if name.lower() not in offered:
                 raise unknown("engine option", name, (option.name for option in offered.values()))
-            commands.append(offered[name.lower()].command(value))
+            commands += [] if name.lower() == PATH else [offered[name.lower()].command(value)]
         return commands
 
     def _variant(self, spec: str, option: Option | None) -> list[str]:
-        if spec == (option.default if option else CONTROL):
-            return []
         # Our own engine lists the plain games, and takes their options and mutators too.
         ours = self.identity.lower().startswith("rexlab")
+        spec = (without_shuffle(spec) or spec) if ours else without_start(spec)
+        usual = next((variant.uci for variant in VARIANTS if variant.spec == spec), None)
+        if len(self._added) == 1:
+            spec = self._added[0]
+        if spec == (option.default if option else CONTROL):
+            return []
         if option and (ours or not option.choices or spec in option.choices):
             return [f"setoption name {option.name} value {spec}"]
-        usual = next((variant.uci for variant in VARIANTS if variant.spec == spec), None)
         if option and usual in option.choices:
             return [f"setoption name {option.name} value {usual}"]
         way_out = ": give its own name for the game as option.UCI_Variant=" if option else ""

@@ -1,4 +1,5 @@
 import sys
+from contextlib import closing
 
 import chess
 import psutil
@@ -162,3 +163,55 @@ def test_an_engine_is_told_a_variant_by_its_usual_name(program):
         assert bot.think(game.parse("8/8/2k5/3p4/8/8/3Q4/7K w - - 0 1")).move == "d2d5"
     finally:
         bot.close()
+
+
+def prepared(game, settings):
+    with closing(make_bot(f"uci:depth=1,{settings}")) as bot:
+        bot.prepare(game := make_game(game))
+        return bot.think(game.start()).move in game.start().moves
+
+
+@pytest.mark.parametrize(
+    ("game", "name", "difference"),
+    [
+        ("chess:promotions=QRB", "chess", r"it plays \w+n "),
+        ("chess", "nocastle", "it lacks e[18][cg][18]"),
+        ("chess+king-of-the-hill", "chess", "where the game is over"),
+        ("chess", "kingofthehill", "it lacks"),
+        ("chess", "antichess", "it lacks"),
+    ],
+)
+def test_an_engine_with_other_rules_is_refused(program, game, name, difference):
+    with pytest.raises(InputError, match=f"rules are not those of.*{difference}"):
+        prepared(game, f"cmd={program('fairy-stockfish')},option.UCI_Variant={name}")
+
+
+@pytest.mark.parametrize(
+    ("game", "name", "settings"),
+    [
+        ("chess:start=960", "stockfish", ""),
+        ("chess:start=960", "fairy-stockfish", ",option.UCI_Variant=chess"),
+        (
+            "chess:start=r3k2r/pppppppp/8/8/8/8/PPPPPPPP/R3K2R w KQkq - 0 1,name=Rooks",
+            "stockfish",
+            "",
+        ),
+        ("chess+three-check", "fairy-stockfish", ""),
+    ],
+)
+def test_an_engine_with_the_same_rules_is_taken(program, game, name, settings):
+    assert prepared(game, f"cmd={program(name)}{settings}")
+
+
+@pytest.mark.parametrize("settings", ["", ",option.UCI_Variant=mine"])
+def test_an_engine_reads_a_variant_from_a_file(program, tmp_path, settings):
+    (file := tmp_path / "mine.ini").write_text("[mine:chess]\npromotionPieceTypes = qrb\n")
+    settings = f"cmd={program('fairy-stockfish')}{settings},option.VariantPath={file}"
+    assert prepared("chess:promotions=QRB", settings)
+    with pytest.raises(InputError, match="does not exist"):
+        prepared("chess:promotions=QRB", f"{settings}.missing")
+
+
+def test_an_engine_without_perft_is_not_checked(engine, tmp_path):
+    (tmp_path / "failed").touch()
+    assert prepared("chess:start=" + chess.STARTING_FEN.replace("KQkq", "-"), engine("none")[4:])
