@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from bench.games import make_game, names_a_game
 from search.inputs.errors import unknown
 from search.inputs.settings import split_settings
+from search.storage import reads
 
 if TYPE_CHECKING:
     from search.bots.base import Bot
@@ -34,6 +35,8 @@ def make_bot(spec: str) -> Bot:
     kind = kind.strip().lower()
     if kind not in BOTS:
         raise unknown("bot", kind, BOTS)
+    if ".py" in text.lower():
+        reads.watch()
     settings = split_settings(text)
     name = settings.pop("name", spec.strip())
     module, _, attribute = BOTS[kind].partition(":")

@@ -9,17 +9,19 @@ import re
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from hashlib import sha256
-from itertools import count
+from itertools import chain, count
 from pathlib import Path
 from typing import Any, Self
 
 from filelock import BaseFileLock, FileLock, Timeout
 from platformdirs import user_data_path
 
+from bench.jobs.inputs import Inputs, changed, digest, with_new_reads
 from bench.jobs.origin import origin
 from bench.jobs.versions import release, versions
 from bench.stats.sprt import Sprt
 from search.inputs.errors import InputError
+from search.storage import reads
 from search.storage.atomic import atomic_file
 from search.storage.checked import checked, read_json
 
@@ -48,6 +50,8 @@ class _RunFile:
     finished: bool = False
     names: list[str] = field(default_factory=list)
     versions: dict[str, str] = field(default_factory=dict)
+    inputs: Inputs = field(default_factory=dict)
+    programs: dict[str, str | None] = field(default_factory=dict)
     resumed_with: list[dict[str, str]] = field(default_factory=list)
     resumed_by: list[dict[str, str]] = field(default_factory=list)
 
@@ -71,11 +75,19 @@ def is_run_state(name: str) -> bool:
 class RunFolder:
     """Making one only checks the folder. Entering it creates, locks and describes it.
 
-    A used folder takes only the settings that it holds, but for a larger `games`.
+    A used folder takes only the settings that it holds, but for a larger `games`. Whatever the code
+    in the setting `files` reads must stay the same too, and so must the files in `programs`.
     """
 
-    def __init__(self, path: str | os.PathLike[str], kind: str, settings: Mapping[str, Any]):
+    def __init__(
+        self,
+        path: str | os.PathLike[str],
+        kind: str,
+        settings: Mapping[str, Any],
+        programs: Mapping[str, Path] | None = None,
+    ):
         self.path = Path(path).expanduser()
+        self._programs = {name: digest(file) for name, file in (programs or {}).items()}
         self._settings = json.loads(json.dumps(settings))
         self._run: dict[str, Any] = {"format": FORMAT, "kind": kind, "versions": versions()}
         self._lock = FileLock(self.path / LOCK_FILE, timeout=0)
@@ -96,13 +108,16 @@ class RunFolder:
                 log.warning("%s was begun with other versions. %s lists both.", self.path, RUN_FILE)
                 run.setdefault("resumed_with", []).append(versions())
             self._run = run | {"settings": self._settings}
-            self.note(finished=False)
+            self.note(finished=False, **({"programs": self._programs} if self._programs else {}))
+            self._note_reads()
         except BaseException:
             self._lock.release()
             raise
+        reads.LISTENERS.append(self._note_reads)
         return self
 
     def __exit__(self, *_: object) -> None:
+        reads.LISTENERS.remove(self._note_reads)
         self._lock.release()
 
     def note(self, **facts: Any) -> None:
@@ -110,6 +125,11 @@ class RunFolder:
         self._run |= facts
         with atomic_file(self.path / RUN_FILE) as file:
             file.write(json.dumps(self._run, indent=2).encode() + b"\n")
+
+    def _note_reads(self) -> None:
+        known = self._run.get("inputs", {})
+        if (found := with_new_reads(known, self._settings.get("files", ()))) != known:
+            self.note(inputs=found)
 
     def _acquire(self) -> None:
         if not _try_lock(self._lock):
@@ -141,14 +161,24 @@ class RunFolder:
                     f"{self.path} holds a run with {key} = {json.dumps(held)}, not "
                     f"{json.dumps(wanted)}.\nUse the same settings, or choose another --out."
                 )
+        then = (run.get("programs") or self._programs).values()
+        swapped = (name for name, now in self._programs.items() if now not in then)
+        for file in chain(swapped, changed(run.get("inputs", {}))):
+            raise InputError(
+                f"{self.path} holds a run that depends on {file}, which has changed since.\n"
+                "Put the earlier file back, or choose another --out."
+            )
         return run
 
 
-def default_folder(label: str, settings: Mapping[str, Any]) -> Path:
+def default_folder(
+    label: str, settings: Mapping[str, Any], programs: Mapping[str, Path] | None = None
+) -> Path:
     """Where a run goes if the user does not say: its interrupted folder, or else a new one."""
     home = Path("runs") if os.access(".", os.W_OK) else user_data_path("rexlab") / "runs"
-    digest = sha256(json.dumps([settings, release()]).encode()).hexdigest()[:6]
-    paths = (home / (f"{label}-{digest}" + (f"-{n}" if n > 1 else "")) for n in count(1))
+    engines = list(map(digest, (programs or {}).values()))
+    mark = sha256(json.dumps([settings, release(), *engines]).encode()).hexdigest()[:6]
+    paths = (home / (f"{label}-{mark}" + (f"-{n}" if n > 1 else "")) for n in count(1))
     return next(path for path in paths if _is_free(path, settings))
 
 
@@ -164,7 +194,9 @@ def _is_free(path: Path, settings: Mapping[str, Any]) -> bool:
         return False
     finally:
         lock.release()
-    return not run or (not run.get("finished") and run["settings"]["games"] == settings["games"])
+    if run and (run.get("finished") or any(changed(run.get("inputs", {})))):
+        return False
+    return not run or run["settings"]["games"] == settings["games"]
 
 
 def _try_lock(lock: BaseFileLock) -> bool:

@@ -9,12 +9,14 @@ import sys
 import traceback
 from abc import ABC, abstractmethod
 from contextlib import suppress
+from itertools import islice
 from multiprocessing import Pipe
 from multiprocessing.connection import Connection
 from typing import Any, Generic, TypeVar
 
 from bench.jobs.child import Child
 from search.inputs.errors import InputError
+from search.storage import reads
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
@@ -71,10 +73,11 @@ class Worker:
     def result(self) -> Any:
         """Wait for the job's result, or raise what the job raised."""
         try:
-            error, value = self.connection.recv()
+            error, value, read = self.connection.recv()
         except (EOFError, OSError):
             self.connection.close()
             raise WorkerDied(self._child.end()) from None
+        reads.add(read)
         if error:
             raise error
         return value
@@ -85,7 +88,7 @@ class Worker:
         with suppress(EOFError, OSError):
             self.connection.send(None)
             if self.connection.poll(CLOSING_SECONDS):
-                self.connection.recv()
+                reads.add(self.connection.recv()[2])
                 return True
         self.kill()
         return False
@@ -113,6 +116,7 @@ def serve(descriptor: int) -> None:
     connection = Connection(descriptor)
     os.set_inheritable(descriptor, False)
     work: Any = None
+    reported = 0
     with suppress(EOFError, ConnectionError):
         while True:
             message = connection.recv()
@@ -130,4 +134,6 @@ def serve(descriptor: int) -> None:
                 reply = (MemoryError(str(error)), None)
             except Exception:
                 reply = (JobFailed(f"a worker failed:\n{traceback.format_exc().strip()}"), None)
-            connection.send(reply)
+            read = list(islice(reads.READS, reported, None)) if len(reads.READS) > reported else []
+            reported += len(read)
+            connection.send((*reply, read))

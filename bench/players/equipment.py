@@ -1,14 +1,17 @@
-"""Equally equipped players for games that are compared, so that only the rules differ."""
+"""What bots judge positions with: the same in games that are compared, and how far to trust it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from bench.games import CONTROL, make_game, names_a_game
+from bench.tournament.settings import Referee
 from search.evaluation.network import read_shipped
 from search.game.base import Game
 from search.inputs.settings import split_settings
 
 EVALUATING = ("alphabeta", "asif", "handicap", "mcts", "greedy")
 _SCORING = ("eval", "net", "weights")
+_SHIPPED = ("net", "tuned", "rules")
+_KEEP_THE_PRICES = {"no-castling", "pawn-one-square", "torpedo", "stalemate-wins"}
 
 
 def equal_scorings(games: Sequence[Game], networks: bool = True) -> list[str]:
@@ -41,6 +44,28 @@ def equipped(bot: str, scoring: str) -> str:
         return bot
     kind, _, settings = bot.partition(":")
     return f"{kind}:{','.join(filter(None, (settings.strip(' ,'), scoring)))}"
+
+
+def knows_prices(bot: str, game: Game) -> bool:
+    """Whether a bot's scores rest on prices that were learnt in play, and not only estimated.
+
+    A bot with an evaluation of its own, or with a file that was made for the game, is trusted.
+    """
+    key, _, value = (own_scoring(bot) or "").lower().partition("=")
+    if not evaluates(bot) or (value and value not in _SHIPPED and not names_a_game(value)):
+        return True
+    evaluation, mutators = game.evaluation, set(game.spec.split("+")[1:]) - _KEEP_THE_PRICES
+    if (file := evaluation.network_file) and value in ("", "net", file.stem):
+        mutators -= set() if (key, value) == ("eval", file.stem) else set(file.stem.split("+"))
+    learnt = evaluation.tuned_file or file
+    changed = evaluation.offsets is not None and evaluation.offsets.any()
+    return bool(learnt) and value != "rules" and not (mutators or changed)
+
+
+def fit_referee(referee: Referee, game: Game, bots: Iterable[str]) -> Referee:
+    """Both bots must agree to an adjudication, so it is enough that one of them knows."""
+    idle = not (referee.resign or referee.draw)
+    return referee if idle or any(knows_prices(bot, game) for bot in bots) else referee.on_proof()
 
 
 def _have_equal_networks(games: Sequence[Game]) -> bool:

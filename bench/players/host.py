@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import random
 import sys
 import traceback
@@ -15,6 +16,7 @@ from bench.jobs.worker import Work
 from bench.players.outside import CRASH, ILLEGAL_MOVE, BotFault, legal_move
 from search.bots.base import WIN_SCORE, Choice, Clock
 from search.inputs.errors import InputError, quoted, unknown
+from search.storage import reads
 
 if TYPE_CHECKING:
     from search.game.base import Game
@@ -70,6 +72,10 @@ class Host(Work[tuple[str, tuple[Any, ...]], Any]):
         self._optional("close")
 
     def _load(self) -> type:
+        reads.watch()
+        # Compiled libraries open files unheard, so any setting that names a file counts as read.
+        named = (os.path.abspath(v) for v in self.arguments.values() if isinstance(v, str))
+        reads.add([(os.path.abspath(self.path), name, False) for name in named])
         sys.path.append(str(self.path.parent))  # for the modules beside it
         module = sys.modules[MODULE] = ModuleType(MODULE)
         module.__file__ = str(self.path)

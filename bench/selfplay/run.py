@@ -16,6 +16,7 @@ from bench.games import make_game
 from bench.jobs.folder import RUN_FILE, RunFolder, default_folder
 from bench.jobs.pool import LocalPool, Pool
 from bench.jobs.user_files import UserFiles
+from bench.players.outside import programs_of
 from bench.selfplay.settings import SelfPlay
 from bench.selfplay.shards import damaged, read_arrays, shard_name, shards_in
 from bench.selfplay.work import PlayShards
@@ -51,7 +52,8 @@ def run_selfplay(
     Without a pool, one worker for each core is started for this call.
     """
     game = make_game(settings.game)
-    make_bot(settings.bot).check(game)
+    (bot := make_bot(settings.bot)).check(game)
+    programs = programs_of([bot])
     plies = game.opening_plies if settings.opening_plies is None else settings.opening_plies
     if settings.max_plies <= plies:
         raise InputError(f"--max-plies leaves no move after the opening's {plies} plies")
@@ -61,9 +63,10 @@ def run_selfplay(
     described = {**asdict(work.settings), "files": work.user_files.digests}
     del described["shard_games"]  # it may change when a run is resumed
     folder = RunFolder(
-        default_folder(f"{game.name}-selfplay", described) if out is None else out,
+        default_folder(f"{game.name}-selfplay", described, programs) if out is None else out,
         "selfplay",
         described,
+        programs,
     )
     if shards_in(folder.path) and not (folder.path / RUN_FILE).exists():
         raise InputError(f"{folder.path} has shards but no {RUN_FILE}: choose another --out")

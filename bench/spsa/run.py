@@ -14,7 +14,8 @@ from bench.jobs.folder import RunFolder, default_folder
 from bench.jobs.pool import LocalPool, Pool
 from bench.jobs.user_files import UserFiles
 from bench.jobs.worker import JobFailed, Work
-from bench.players.outside import TIME_FORFEIT
+from bench.players.equipment import fit_referee
+from bench.players.outside import TIME_FORFEIT, OutsideBot, programs_of
 from bench.spsa.settings import Parameter, Spsa
 from bench.spsa.steps import Walk
 from bench.tournament.games import derive_seed
@@ -82,20 +83,29 @@ def run_spsa(
     parameters = _parameters(spsa, game)
     walk = Walk(parameters, pairs, spsa.rate, spsa.seed)
     start = walk.settings()
-    for end in ("low", "high"):
-        make_bot(_with(spsa.bot, {p.name: getattr(p, end) for p in parameters})).check(game)
+    ends = ({p.name: getattr(p, end) for p in parameters} for end in ("low", "high"))
+    extremes = [make_bot(_with(spsa.bot, values)) for values in ends]
+    for bot in extremes:
+        bot.check(game)
     user_files = UserFiles.pack(game, [spsa.bot])
     # The steps depend on the length of the run, so `pairs` keeps it from being extended.
     settings = {**asdict(spsa), "game": game.spec, "pairs": pairs, "files": user_files.digests}
     settings["parameters"] = list(map(asdict, parameters))
-    path = default_folder(f"{game.name}-spsa", settings) if out is None else out
+    programs = programs_of(extremes)
+    path = default_folder(f"{game.name}-spsa", settings, programs) if out is None else out
+    folder = RunFolder(path, "spsa", settings, programs)
+    # An outside bot tells its ranges only once it runs. Ours compiles here, before the workers.
+    outside = [bot for bot in extremes if isinstance(bot, OutsideBot)]
+    for bot in (*outside, make_bot(_with(spsa.bot, start))):
+        with closing(bot):
+            bot.prepare(game)
     with ExitStack() as stack:
-        folder = stack.enter_context(RunFolder(path, "spsa", settings))
+        stack.enter_context(folder)
         pool = pool or stack.enter_context(LocalPool())
-        with closing(make_bot(_with(spsa.bot, start))) as bot:
-            bot.prepare(game)  # compiles once, before the workers start
         leads = _read_leads(folder.path / LEADS_FILE)
-        work = PlayPair(game.spec, user_files, spsa.seed, spsa.referee)
+        work = PlayPair(
+            game.spec, user_files, spsa.seed, fit_referee(spsa.referee, game, [spsa.bot])
+        )
         size = min(max(pairs // ROUNDS, PAIRS_PER_ROUND[0]), PAIRS_PER_ROUND[1])
         for first in range(0, pairs, size):
             numbers = range(first, min(first + size, pairs))

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from bench.formats.opening import Opening
 from bench.jobs.user_files import UserFiles
 from bench.jobs.worker import Work
+from bench.players.equipment import fit_referee
 from bench.stats.tally import Scored
 from bench.tournament.records import GameRecord
 from bench.tournament.referee import play_game
@@ -104,7 +105,8 @@ class PlayGames(Work[list[Fixture], list[Finished]]):
         began = perf_counter()
         start, position, opening = self._begin(fixture.round, fixture.opening)
         seeds = [derive_seed(self.seed, colour, number) for colour in ("white", "black")]
-        played = play_game(start, opening, bots, seeds, self.referee)
+        referee = fit_referee(self.referee, self._game, (self.bots[place] for place in places))
+        played = play_game(start, opening, bots, seeds, referee)
         outcome, offender = played.outcome, None
         if played.offender is not None:  # it starts afresh for its next game
             offender = bots[played.offender].name

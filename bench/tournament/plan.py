@@ -15,6 +15,8 @@ from bench.formats.opening import Opening
 from bench.formats.text import require_file
 from bench.games import make_game
 from bench.jobs.user_files import UserFiles
+from bench.players.equipment import fit_referee
+from bench.players.outside import programs_of
 from bench.tournament.games import Fixture, PlayGames
 from bench.tournament.settings import Tournament
 from search.inputs.errors import InputError, quoted
@@ -41,6 +43,7 @@ class Plan:
         self._matches = tournament.matches
         self.total = tournament.games * len(self._matches)
         self._user_files = UserFiles.pack(self.game, tournament.bots)
+        self.programs = programs_of(self._bots)
         self._openings: list[Opening] = []
         self.settings = self._describe()
         """What must be the same for a run to be resumed."""
@@ -56,6 +59,14 @@ class Plan:
                 rounds,
             )
         self.game.opening(0, 1 if self._openings else self.tournament.opening_plies)
+        referee, bots = self.tournament.referee, self.tournament.bots
+        if any(
+            fit_referee(referee, self.game, (bots[a], bots[b])) != referee for a, b in self._matches
+        ):
+            log.warning(
+                "The prices of this game's pieces are only estimated, so --resign waits for a "
+                "proven win and --draw for a score of 0."
+            )
         engines = {}
         while self._bots:  # each is let go, with its tables, before the next
             bot = self._bots.pop(0)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import codecs
+import hashlib
 import json
 import logging
 import os
@@ -198,7 +199,8 @@ class GameLog:
     """The writer, for whoever holds the folder's lock. Read `recover` through, then append."""
 
     _size: int
-    """The file's length as we left it."""
+    _modified: int
+    """With `_hash`, these describe the file as we left it."""
 
     def __init__(self, folder: Path) -> None:
         self.path = folder / GAMES_FILE
@@ -221,7 +223,9 @@ class GameLog:
         with _writing(self.path):
             while lines:
                 written = self._file.write(lines)
+                self._hash.update(lines[:written])
                 lines, self._size = lines[written:], self._size + written
+            self._modified = os.fstat(self._file.fileno()).st_mtime_ns
             if monotonic() > self._synced + SYNC_SECONDS:
                 os.fsync(self._file.fileno())
                 self._synced = monotonic()
@@ -233,6 +237,7 @@ class GameLog:
     def __exit__(self, kind: object, failure: object, _: object) -> None:
         try:
             if failure is None or isinstance(failure, KeyboardInterrupt):
+                self._modified = -1  # an edit in the same tick as our write left no other trace
                 self.append(b"")
                 with _writing(self.path):
                     os.fsync(self._file.fileno())
@@ -241,7 +246,15 @@ class GameLog:
 
     def _open(self) -> None:
         self._file = self.path.open("a+b", buffering=0)
-        self._size = self._file.seek(0, os.SEEK_END)
+        self._remember()
+
+    def _remember(self) -> None:
+        self._modified = os.fstat(self._file.fileno()).st_mtime_ns
+        self._hash, self._size = self._read_hash(), self._file.tell()
+
+    def _read_hash(self) -> hashlib._Hash:
+        self._file.seek(0)
+        return hashlib.file_digest(self._file, "sha256")
 
     def _move_torn_line(self, start: int) -> None:
         kept = self.path.with_name(TORN_FILE)
@@ -251,14 +264,17 @@ class GameLog:
             file.write(b"\n")
             file.flush()
             os.fsync(file.fileno())
-        self._size = self._file.truncate(start)
+        self._file.truncate(start)
+        self._remember()
         log.warning("The torn line is kept in %s.", kept)
 
     def _check_unedited(self) -> None:
-        if os.fstat(self._file.fileno()).st_size != self._size:
+        status = os.fstat(self._file.fileno())
+        touched = (status.st_size, status.st_mtime_ns) != (self._size, self._modified)
+        if touched and self._read_hash().digest() != self._hash.digest():
             raise OSError(
                 f"another program changed {self.path} during the run.\n"
-                "The same command plays the games that are now missing from it."
+                "The same command takes the file as it is now, and plays any game that it lacks."
             )
 
     def _restore_if_replaced(self) -> None:

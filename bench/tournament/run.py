@@ -49,8 +49,8 @@ def run_tournament(
     plan = Plan(tournament)
     if anchor is not None and anchor not in plan.names:
         raise unknown("anchor", anchor, plan.names)
-    path = default_folder(plan.game.name, plan.settings) if out is None else out
-    folder = RunFolder(path, "tournament", plan.settings)
+    path = default_folder(plan.game.name, plan.settings, plan.programs) if out is None else out
+    folder = RunFolder(path, "tournament", plan.settings, plan.programs)
     facts = plan.prepare()
     with ExitStack() as stack:
         pool = pool or stack.enter_context(LocalPool())

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from bench.formats.opening import Opening
 from bench.stats.ratings import MAX_BOTS
@@ -16,6 +16,7 @@ from search.inputs.settings import split_settings
 
 MAX_GAMES = 100_000_000
 MAX_PLIES = 100_000
+PROVEN_SCORE = WIN_SCORE - 1000
 
 
 @dataclass(frozen=True)
@@ -57,6 +58,11 @@ class Referee:
     def __post_init__(self) -> None:
         within("the most plies in a game", self.max_plies, 1, MAX_PLIES)
         within("the time margin", self.time_margin, 0, 3600)
+
+    def on_proof(self) -> Referee:
+        """For bots that may agree on a wrong score: it heeds only what their searches prove."""
+        resign = self.resign and replace(self.resign, score=max(self.resign.score, PROVEN_SCORE))
+        return replace(self, resign=resign, draw=self.draw and replace(self.draw, score=0))
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ from eeex.mutators.builtin import MUTATORS
 from eeex.mutators.mutator import Mutator
 from search.compiler.user_code import load_module
 from search.inputs.errors import InputError, unknown
+from search.storage import reads
 
 
 class Found(NamedTuple):
@@ -28,6 +29,7 @@ def find_mutator(text: str) -> Found:
 
 
 def _load(path: Path) -> Mutator:
+    reads.watch()
     module = load_module(path, "mutator")
     found = {value for value in vars(module).values() if isinstance(value, Mutator)}
     found -= set(MUTATORS.values())

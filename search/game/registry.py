@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, Protocol, runtime_checkable
 
 from search.inputs.errors import InputError
+from search.storage import reads
 
 
 @runtime_checkable
@@ -44,6 +45,7 @@ def remake(family: str, options: Mapping[str, str], mutators: tuple[str, ...]) -
 def _read(file: str) -> Declared:
     from search.compiler.user_code import load_module
 
+    reads.watch()
     values = vars(load_module(Path(os.path.expanduser(file)), "game")).values()
     found = {v for v in values if not isinstance(v, type) and isinstance(v, Declared)}
     if len(found) != 1:

@@ -80,3 +80,9 @@ def test_an_interrupted_run_ends_with_the_same_values(pool, tmp_path):
 def test_bad_settings_are_refused(refused, tmp_path, bot, flags, cause):
     assert cause in refused("spsa", "chess", bot, *flags, "--out", tmp_path / "run")
     assert not (tmp_path / "run").exists()
+
+
+def test_a_range_beyond_an_engines_own_is_refused_before_any_game(refused, program, tmp_path):
+    bot, flags = f"uci:cmd={program('stockfish')},nodes=9", ("--tune", "option.Skill Level=5,0,21")
+    assert "from 0 to 20" in refused("spsa", "chess", bot, *flags, "--out", tmp_path / "run")
+    assert not (tmp_path / "run").exists()

@@ -134,6 +134,17 @@ def test_a_file_that_is_overwritten_in_place_stops_the_run_which_resumes(file, p
     assert indices(file) == list(range(12))
 
 
+@pytest.mark.parametrize("games", [6, 12])
+def test_an_edit_that_keeps_the_length_and_the_date_stops_the_run(file, pool, games):
+    def edit():
+        status = file.stat()
+        file.write_bytes(file.read_bytes().replace(b'"pair":0', b'"pair":7', 1))
+        os.utime(file, ns=(status.st_atime_ns, status.st_mtime_ns))
+
+    with pytest.raises(OSError, match="another program changed"):
+        run_tournament(LONGER, file.parent, pool, progress=once_at(games, edit))
+
+
 @pytest.mark.parametrize("name", [field.name for field in fields(GameRecord)])
 @pytest.mark.parametrize("value", [{"a": 1}, [[]], True])
 def test_a_field_of_a_game_with_the_wrong_type_is_named(file, refused, name, value):

@@ -2,7 +2,8 @@ from itertools import cycle
 
 import pytest
 
-from bench import make_game
+from bench import Tournament, make_game, read_games, run_tournament
+from bench.players.equipment import knows_prices
 from bench.tournament import referee as referee_module
 from bench.tournament.referee import play_game
 from bench.tournament.settings import DrawRule, Referee, ResignRule
@@ -115,3 +116,33 @@ Kernel.compile = None
 print(play_game(start, opening, [bot, bot], [0, 0], Referee(max_plies=20)).detail)
 """
     assert processes.python("-c", code).communicate()[0] == "None\n"
+
+
+@pytest.mark.parametrize(
+    ("game", "bot", "knows"),
+    [
+        ("eeex", "alphabeta", True),
+        ("jurassic:armies=equal", "mcts:eval=tuned", True),
+        ("chess:start=960+torpedo", "alphabeta", True),
+        ("chess+losing", "alphabeta", True),
+        ("chess:N=mQ", "alphabeta:net=mine.nnue", True),
+        ("chess+atomic", "uci:cmd=engine", True),
+        ("chess", "alphabeta:eval=rules", False),
+        ("chess+losing", "alphabeta:eval=tuned", False),
+        ("chess+three-check", "alphabeta:net=chess", False),
+        ("chess:N=mQ", "alphabeta", False),
+        ("chess+circe", "alphabeta", False),
+        ("jurassic:V=R", "alphabeta", False),
+    ],
+)
+def test_which_bots_know_the_prices(game, bot, knows):
+    assert knows_prices(bot, make_game(game)) == knows
+
+
+@pytest.mark.parametrize(("first", "proven"), [("eval=rules", True), ("eval=tuned", False)])
+def test_bots_that_both_guess_the_prices_resign_only_to_a_proof(first, proven, tmp_path, pool):
+    bots = [f"alphabeta:nodes=2000,{first}", "alphabeta:nodes=300,eval=rules"]
+    referee = Referee(ResignRule(100, 1))
+    run_tournament(Tournament("chess", bots, 4, referee=referee), tmp_path, pool)
+    scores = [game.scores[-1] for game in read_games(tmp_path) if game.reason.startswith("win by")]
+    assert scores and {abs(score) > 20_000 for score in scores} == {proven}
