@@ -37,15 +37,18 @@ def train(
         int, _option("N", "The games of the first generation.")
     ] = Training.first_games,
     alone: Annotated[
-        bool, typer.Option("--alone", help="Add to no linear score: faster, but needs more games.")
+        bool, typer.Option("--alone", help="Add to no linear score, even at first.")
     ] = False,
+    hidden: Annotated[
+        int | None, _option("N", "Fix the network's width. By default it grows with the data.")
+    ] = None,
     workers: Workers = None,
     scheduler: Scheduler = None,
     seed: Seed = 0,
     json: Json = False,
 ) -> None:
-    """Teach a network to evaluate a game, from its own self-play. The same command resumes it."""
-    training = Training(game, minutes, start, nodes, generations, seed, first_games, alone)
+    """Learn a game's value and policy from its own self-play. The same command resumes it."""
+    training = Training(game, minutes, start, nodes, generations, seed, first_games, alone, hidden)
 
     from bench.jobs.pool import make_pool
     from bench.training import run
@@ -75,7 +78,8 @@ def _elo(result: Match | Trained) -> str:
 def _tell(step: Generation) -> None:
     verdict = "kept" if step.kept else "not kept"
     facts = f"{step.positions:,} positions, {_elo(step.match)} Elo against the best so far"
-    log.info("Generation %d: %s: %s.", step.number, facts, verdict)
+    shape = f", as {step.hidden} units{'' if step.linear else ' alone'}" if step.trial else ""
+    log.info("Generation %d%s: %s: %s.", step.number, shape, facts, verdict)
 
 
 def _print(trained: Trained) -> None:
@@ -84,15 +88,18 @@ def _print(trained: Trained) -> None:
     for step in trained.curve:
         gained += step.match.elo * step.kept
         bar = ("#" * round(CURVE_WIDTH * gained / most)).ljust(CURVE_WIDTH, ".")
-        loss = "" if step.loss is None else f"{step.loss:.5f}"
-        sizes = (step.number, f"{step.seconds / 60:.1f}", f"{step.positions:,}", step.hidden)
-        rows.append((*sizes, loss, _elo(step.match), "yes" if step.kept else "no", bar))
-    header = ("generation", "minutes", "positions", "hidden", "loss", "Elo of its match", "kept")
-    print_table((*header, "learning curve"), rows, text=0)
-    print(
-        f"\nAt equal time, the network scores {_elo(trained)} Elo against what it began from, "
-        f"over {trained.match_games:,} games."
-    )
-    if not any(step.kept for step in trained.curve):
-        print("No generation won its match. The same command with more --minutes goes on.")
-    print(f"Use it as alphabeta:net={trained.out}")
+        losses = ("" if loss is None else f"{loss:.4g}" for loss in (step.loss, step.policy_loss))
+        shape = f"{step.hidden}{' + linear' if step.linear else ''}"
+        sizes = (step.number, f"{step.seconds / 60:.1f}", f"{step.positions:,}", shape)
+        rows.append((*sizes, *losses, _elo(step.match), "yes" if step.kept else "no", bar))
+    header = ("generation", "minutes", "positions", "hidden", "loss", "policy loss")
+    print_table((*header, "Elo of its match", "kept", "learning curve"), rows, text=0)
+    if trained.improved:
+        print(
+            f"\nAt equal time, the network scores {_elo(trained)} Elo against what it began from, "
+            f"over {trained.match_games:,} games."
+        )
+    else:
+        print("\nNo network has beaten the start, so the file evaluates as that does.")
+        print("The same command with more --minutes goes on.")
+    print(f"Use it as alphabeta:net={trained.out} or mcts:net={trained.out}")

@@ -24,9 +24,10 @@ class Match:
 
 @dataclass(frozen=True)
 class Generation:
-    """One point of the learning curve. `match` was against the best so far, at equal nodes.
+    """One point of the learning curve. `match` was against the best so far, at equal time.
 
-    Generation 0 is a similar game's network, tried as it is.
+    Generation 0 is a similar game's network, tried as it is. A `trial` is a further network of its
+    generation, in another shape.
     """
 
     number: int
@@ -37,6 +38,10 @@ class Generation:
     loss: float | None
     match: Match
     kept: bool
+    linear: bool | None = None
+    """Whether it adds to the linear evaluation."""
+    policy_loss: float | None = None
+    trial: bool = False
 
 
 @dataclass
@@ -49,7 +54,7 @@ class Checkpoint:
     seconds: float = 0.0
     games: int = 0
     playing_seconds: float = 0.0
-    seconds_per_sample: float = 2e-6
+    seconds_per_sample: float = 3e-6
     shards: list[int] = field(default_factory=list)
     curve: list[Generation] = field(default_factory=list)
     result: Match | None = None
@@ -63,9 +68,14 @@ class Checkpoint:
         return self.curve[-1].number if self.curve else 0
 
     @property
-    def best(self) -> int | None:
-        """The last generation that won its match."""
-        return next((step.number for step in reversed(self.curve) if step.kept), None)
+    def best(self) -> Generation | None:
+        """The last that won its match."""
+        return next((step for step in reversed(self.curve) if step.kept), None)
+
+    @property
+    def latest(self) -> Generation | None:
+        """The one that the next fit sets out from."""
+        return next((step for step in reversed(self.curve) if step.kept or not step.trial), None)
 
     def save(self, folder: Path) -> None:
         with atomic_file(folder / CHECKPOINT_FILE) as file:

@@ -13,14 +13,16 @@ from search.game.base import Game
 
 GROWTH = 0.4  # a generation adds this part of all the games so far, its match included
 MATCH_SHARE, MOST_MATCH_GAMES = 0.12, 2000  # of all the games so far
-WINDOW = 0.8  # the newest part of the positions, which is all that a fit sees
+WINDOW, POLICY_WINDOW = 0.8, 0.4  # the newest part of the positions, which is all that a fit sees
 # A fit passes over its positions once for each so many, within limits. The positions of one game
 # share their noise, so a few games that are seen often are learnt by heart.
-POSITIONS_PER_PASS, PASSES = 3_000_000, (1.2, 4)
+POSITIONS_PER_PASS, PASSES = 4_000_000, (0.9, 2.5)
+RESHAPED_PASSES = 2  # times as many for a network whose shape has changed
 RATE, FORGETTING = 0.004, 1.5
+POLICY_RATE, POLICY_FORGETTING = 0.008, 0.3
 # Of a position that taught another game's network, and of one if that is this game's default too.
 BORROWED_WORTH, SHARED_WORTH = 0.05, 0.5
-TIMED_SHARE, MOST_TIMED_SECONDS, TIMED_MOVE_SECONDS = 0.06, 60, 0.003
+TIMED_SHARE, MOST_TIMED_SECONDS, TIMED_NODES = 0.06, 60, 2500
 FEWEST_TIMED_GAMES = 40
 _UNENDING = 2**62
 
@@ -55,6 +57,12 @@ def has_time_for_more(done: Checkpoint, training: Training, budget: float) -> bo
     return done.seconds + 2 * closing_seconds(done, training) < budget
 
 
+def has_time_for_trial(done: Checkpoint, training: Training, budget: float) -> bool:
+    """Another shape is worth trying only if a generation can follow it."""
+    trial = RESHAPED_PASSES * _judging_seconds(done, training)
+    return done.seconds + trial + 2 * closing_seconds(done, training) < budget
+
+
 def closing_seconds(done: Checkpoint, training: Training) -> float:
     """What the last fit and the last two matches are likely to take."""
     return _judging_seconds(done, training) + timed_match_seconds(60 * training.minutes)
@@ -68,7 +76,7 @@ def fewest_timed_games(training: Training) -> int:
     return max(min(FEWEST_TIMED_GAMES, training.first_games // 10), 2)
 
 
-def _samples(positions: int) -> int:
+def fitted_samples(positions: int) -> int:
     return round(positions * min(max(positions / POSITIONS_PER_PASS, PASSES[0]), PASSES[1]))
 
 
@@ -77,14 +85,14 @@ def _game_seconds(done: Checkpoint) -> float:
 
 
 def _judging_seconds(done: Checkpoint, training: Training) -> float:
-    fitting = _samples(done.positions) * done.seconds_per_sample
+    fitting = fitted_samples(done.positions) * done.seconds_per_sample
     return fitting + match_games(done, training) * _game_seconds(done)
 
 
-def window(shards: Sequence[Shard]) -> Sequence[Shard]:
+def newest(shards: Sequence[Shard], share: float) -> Sequence[Shard]:
     """The oldest games came from the weakest players, so they are left out."""
     totals = list(accumulate(shard.positions for shard in shards))
-    return [s for s, upto in zip(shards, totals, strict=True) if upto > (1 - WINDOW) * totals[-1]]
+    return [s for s, upto in zip(shards, totals, strict=True) if upto > (1 - share) * totals[-1]]
 
 
 def earlier_positions(start: Network | None, game: Game) -> int:
@@ -95,7 +103,14 @@ def earlier_positions(start: Network | None, game: Game) -> int:
     return round(start.positions * (1 if start.variant == variant_of(game) else worth))
 
 
-def schedule(positions: int, earlier: int) -> Schedule:
+def value_schedule(positions: int, earlier: int, reshaped: bool) -> Schedule:
     """A few new positions must not wash out what many earlier ones taught."""
     share = positions / (positions + earlier)
-    return Schedule(_samples(positions), RATE * math.sqrt(share), FORGETTING * share**2)
+    samples = fitted_samples(positions) * (RESHAPED_PASSES if reshaped else 1)
+    return Schedule(samples, RATE * math.sqrt(share), FORGETTING * share**2)
+
+
+def policy_schedule(positions: int, earlier: int) -> Schedule:
+    share = positions / (positions + earlier)
+    samples = max(round(POLICY_WINDOW * positions), min(positions, POSITIONS_PER_PASS // 4))
+    return Schedule(samples, POLICY_RATE * math.sqrt(share), POLICY_FORGETTING * share**2)

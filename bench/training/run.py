@@ -7,35 +7,31 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, replace
 from itertools import takewhile
-from pathlib import Path
 from time import perf_counter
 from typing import NamedTuple
 
 import numpy as np
 
-from bench.formats.output import Output, is_network
 from bench.games import make_game, names_a_game
 from bench.jobs.folder import RunFolder
 from bench.jobs.pool import LocalPool, Pool, in_order, usable_cores
 from bench.jobs.user_files import UserFiles
 from bench.stats.elo import estimate
 from bench.tournament.games import derive_seed
-from bench.training import model, plan
-from bench.training.checkpoint import Checkpoint, Generation, Match, read_checkpoint
-from bench.training.fit import fit
+from bench.training import plan
+from bench.training.checkpoint import Generation, Match
 from bench.training.games import Played, Player, PlayGames
-from bench.training.samples import Shard, joined, shuffled_blocks, write_shard
+from bench.training.home import Home
+from bench.training.learn import Learner
 from bench.training.settings import Training
-from bench.training.start import Start, find_start
-from search.evaluation.linear import packed_weights
-from search.evaluation.network import Network, read_network, variant_of
-from search.evaluation.weights import from_tables
-from search.game.base import Game
+from bench.training.shape import WIDTHS, Shape, measured_cost, next_trial, nominal_cost
+from bench.training.shards import joined
+from bench.training.start import NETWORK, find_start
+from search.evaluation.network import Network, variant_of
 from search.inputs.errors import InputError
-from search.storage.atomic import atomic_file
 
 GAMES_PER_JOB, JOBS_PER_SHARD = 10, 20
-START_FILE = "start.nnue"
+_OWN_SETTINGS = ("start", "nodes", "seed", "first_games", "alone", "hidden")
 
 
 class Progress(NamedTuple):
@@ -49,7 +45,10 @@ class Progress(NamedTuple):
 
 @dataclass(frozen=True)
 class Trained:
-    """The Elo is that of the network in `out` against what the run began from, at equal time."""
+    """The Elo is that of the network in `out` against what the run began from, at equal time.
+
+    Unless it has `improved`, `out` has the start's evaluation, with the policy that was learnt.
+    """
 
     out: str
     game: str
@@ -62,6 +61,7 @@ class Trained:
     elo_low: float | None
     elo_high: float | None
     curve: tuple[Generation, ...]
+    improved: bool
 
 
 def train(
@@ -71,63 +71,37 @@ def train(
     progress: Callable[[Progress], None] | None = None,
 ) -> Trained:
     """Write the best network to the file `out`. The same call resumes, from `out`.training/."""
-    game, path = make_game(training.game), Output(out, replaces=is_network).path
-    home = path.with_name(f"{path.name}.training")
-    start = None if read_checkpoint(home).start else find_start(game, training.start)
     if names_a_game(os.fspath(out)):
         raise InputError(f"net={out} would mean that game's shipped network: add .nnue to --out")
-    in_place = (
-        training.start and Path(os.path.expanduser(training.start)).resolve() == path.resolve()
-    )
-    if start and path.exists() and not in_place:
-        raise InputError(f"{path} exists: go on from it with --start, or choose another --out")
+    game = make_game(training.game)
+    home = Home(game, out)
+    start = None if home.done.start else find_start(game, training.start)
     settings = {"game": game.spec, "games": 0, "files": UserFiles.pack(game, ()).digests}
-    settings |= {
-        key: getattr(training, key) for key in ("start", "nodes", "seed", "first_games", "alone")
-    }
+    settings |= {key: getattr(training, key) for key in _OWN_SETTINGS}
     with ExitStack() as stack:
-        folder = stack.enter_context(RunFolder(home, "training", settings))
+        folder = stack.enter_context(RunFolder(home.folder, "training", settings))
+        home.read()  # now that no other run can write to it
+        if start and not home.done.start:
+            home.keep_start(start)
         pool = pool or stack.enter_context(LocalPool())
-        run = _Run(training, game, path, home, start, pool, progress or (lambda _: None))
-        trained = run.finish()
+        trained = _Run(training, home, pool, progress or (lambda _: None)).finish()
         folder.note(finished=True)
     return trained
 
 
 class _Run:
     def __init__(
-        self,
-        training: Training,
-        game: Game,
-        out: Path,
-        home: Path,
-        start: Start | None,
-        pool: Pool,
-        progress: Callable[[Progress], None],
+        self, training: Training, home: Home, pool: Pool, progress: Callable[[Progress], None]
     ) -> None:
-        self.training, self.out, self.home, self.pool = training, out, home, pool
-        self.game, self.progress = game, progress
+        self.training, self.home, self.pool, self.progress = training, home, pool, progress
+        self.game, self.done, self.start = home.game, home.done, home.start()
         self.user_files = UserFiles.pack(self.game, ())
-        self.rows = 2 * 64 * len(self.game.evaluation.planes)
-        self.done: Checkpoint = read_checkpoint(home)
-        self.start = self._kept(start)
-        self.linear = None if training.alone else self.start.linear(self.game)
-        compiler = self._work((self.start.player,))  # once, and before the clock starts
+        self.opponent = self.start.player(self.game)
+        self.earlier = plan.earlier_positions(self.start.network, self.game)
+        compiler = self._work(Player(self.opponent, 1))  # once, and before the clock starts
         compiler.open()
-        compiler.do(range(1))
+        Learner.compile(self.game, compiler.do(range(1)).games)
         self.began = perf_counter() - self.done.seconds
-
-    def _kept(self, start: Start | None) -> Start:
-        """The start as it was when the run began. Its file, or the default, may have changed."""
-        done, file = self.done, self.home / START_FILE
-        if start:
-            if start.network:
-                _write(file, start.network)
-            done.start = start.player if isinstance(start.player, str) else "net"
-            done.save(self.home)
-        if done.start == "net":
-            return Start(network := read_network(file), network)
-        return Start(str(done.start), read_network(file) if file.exists() else None)
 
     @property
     def seconds(self) -> float:
@@ -139,21 +113,23 @@ class _Run:
 
     def finish(self) -> Trained:
         done = self.done
-        if not done.curve and self.start.network and isinstance(self.start.player, str):
-            self._judge(0, self._own(self.start.network), None)
+        if not done.curve and self.start.network and self.start.source != NETWORK:
+            self._judge(0, self._own(self._latest()))
         last = not plan.has_time_for_more(done, self.training, self.budget)
         while not last and done.fitted < (self.training.generations or math.inf):
+            self._try_other_shapes()
             last = self._play_generation()
-            self._judge(done.fitted + 1, *self._fit())
-        network = self._publish()
+            self._fit_generation()
         if done.result is None:
-            done.result = self._timed_match(network)
+            done.result = self._timed_match() if done.best else Match(0, 0.0, 0.0, 0.0)
             self._save()
-        result = done.result
+        improved = bool(done.best) and (done.result.elo_high or 0) >= 0
+        network = self._publish(self._best() if improved else self.opponent)
+        result = done.result if improved else Match(0, 0.0, 0.0, 0.0)
         return Trained(
-            str(self.out), self.game.spec, done.positions, done.fitted, network.hidden,
+            str(self.home.out), self.game.spec, done.positions, done.fitted, network.hidden,
             done.seconds, result.games, result.elo, result.elo_low, result.elo_high,
-            tuple(done.curve),
+            tuple(done.curve), improved,
         )  # fmt: skip
 
     def _play_generation(self) -> bool:
@@ -167,7 +143,8 @@ class _Run:
 
         waiting, since = list[Played](), self.seconds
         jobs = takewhile(in_time, _jobs(done.games, end))
-        for played in self._in_order(self._work((self._best(),)), jobs, "playing"):
+        work = self._work(Player(self._best(), self.training.nodes))
+        for played in self._in_order(work, jobs, "playing"):
             waiting.append(played)
             if len(waiting) == JOBS_PER_SHARD:
                 since = self._store(waiting, since)
@@ -176,47 +153,68 @@ class _Run:
         self._save()
         return last or done.games < end
 
-    def _fit(self) -> tuple[Network, float]:
-        done, began = self.done, self.seconds
-        rng = np.random.default_rng(derive_seed(self.training.seed, "fit", done.fitted))
-        latest = self._network(done.fitted) if done.curve else self.start.network
-        shards = [Shard(self._shard(n), size) for n, size in enumerate(done.shards) if size]
-        if not shards:
-            raise InputError(f"the games of {self.game.spec} have no quiet position to learn from")
-        earlier = plan.earlier_positions(self.start.network, self.game)
-        hidden = model.width_for(done.positions + earlier)
-        planes = self.game.evaluation.planes
-        schedule = plan.schedule(done.positions, earlier)
-        weights, loss = fit(
-            model.in_floats(latest, len(planes), hidden, rng),
-            shuffled_blocks(plan.window(shards), self.rows, rng),
-            schedule,
-            rng,
-            min(self.pool.size, usable_cores()),
-            lambda: self._report("fitting"),
-        )
-        if done.fitted:  # the first fit may have had to compile
-            done.seconds_per_sample = (self.seconds - began) / schedule.samples
-        return self._own(Network("", "", planes, model.in_integers(weights))), loss
+    def _fit_generation(self) -> None:
+        done, began, learner, latest = self.done, self.seconds, self._learner(), self._latest()
+        hidden = self.training.hidden or latest.hidden or min(WIDTHS)
+        network, loss = learner.value(latest, Shape(hidden, latest.linear is not None))
+        network, policy_loss = learner.policy(network)
+        done.seconds_per_sample = (self.seconds - began) / plan.fitted_samples(done.positions)
+        self._judge(done.fitted + 1, self._own(network), loss, policy_loss)
 
-    def _judge(self, number: int, network: Network, loss: float | None) -> None:
+    def _try_other_shapes(self) -> None:
+        """Between generations, a wider network or one without the linear score may take over."""
+        done = self.done
+        while done.fitted and done.games == plan.games_before(done):
+            latest = self._latest()
+            shape = next_trial(Shape.of(latest), done.curve, self.training.hidden is None)
+            if shape is None or not plan.has_time_for_trial(done, self.training, self.budget):
+                return
+            network, loss = self._learner().value(latest, shape)
+            self._judge(done.fitted, self._own(network), loss, trial=True)
+
+    def _learner(self) -> Learner:
+        rng = np.random.default_rng(derive_seed(self.training.seed, "fit", len(self.done.curve)))
+        threads = min(self.pool.size, usable_cores())
+        return Learner(
+            self.game, self.home.shards, self.earlier, rng, threads, lambda: self._report("fitting")
+        )
+
+    def _judge(
+        self,
+        number: int,
+        network: Network,
+        loss: float | None = None,
+        policy_loss: float | None = None,
+        trial: bool = False,
+    ) -> None:
         """Play the match that decides whether a network is kept. Its games are learnt from too."""
-        done, since = self.done, self.seconds
-        _write(self._file(number), network)
+        done, since, best, nodes = self.done, self.seconds, self._best(), self.training.nodes
+        cost = (
+            nominal_cost(network, best)
+            if self.training.generations
+            else measured_cost(self.game, network, best)
+        )
+        work = self._work(Player(network, max(round(nodes / cost), 1)), Player(best, nodes))
         first = done.games + done.games % 2
         jobs = _jobs(first, first + plan.match_games(done, self.training))
-        played = list(self._in_order(self._work((network, self._best())), jobs, "testing"))
+        played = list(self._in_order(work, jobs, "testing"))
         match, positions = _rated(played), done.positions
         self._store(played, since)
-        facts = (self.seconds, done.games, positions, network.hidden, loss, match, match.elo > 0)
-        done.curve.append(Generation(number, *facts))
+        step = Generation(
+            number, self.seconds, done.games, positions, network.hidden, loss, match,
+            match.elo > 0, network.linear is not None, policy_loss, trial,
+        )  # fmt: skip
+        self.home.add_generation(step, network)
         done.result = None
         self._save()
-        self._publish()
+        self._publish(self._best())
         self._report("playing")
 
-    def _timed_match(self, network: Network) -> Match:
-        work = replace(self._work((network, self.start.player)), seconds=plan.TIMED_MOVE_SECONDS)
+    def _timed_match(self) -> Match:
+        """The best network against the start, with more thought than in the games for learning."""
+        best = self._best()
+        nodes = round(plan.TIMED_NODES / measured_cost(self.game, best, self.opponent))
+        work = self._work(Player(best, nodes), Player(self.opponent, plan.TIMED_NODES))
         work.seed = derive_seed(self.training.seed, "timed match", 0)
         fewest = plan.fewest_timed_games(self.training)
         deadline = min(self.budget, self.seconds + plan.timed_match_seconds(self.seconds))
@@ -224,15 +222,10 @@ class _Run:
         jobs = takewhile(lambda job: job.start < fewest or self.seconds < deadline, pairs)
         return _rated(self._in_order(work, jobs, "timing"))
 
-    def _publish(self) -> Network:
-        """Write the best network. Until one has beaten linear weights, that is the latest."""
-        best = self._best()
-        network = (
-            replace(self._own(best), linear=best.linear)
-            if isinstance(best, Network)
-            else self._network(self.done.fitted)
-        )
-        _write(self.out, network)
+    def _publish(self, value: Network) -> Network:
+        """No match tests the policy, so the latest goes with whichever value is best."""
+        network = replace(self._own(value), policy=self._latest().policy)
+        self.home.publish(network)
         return network
 
     def _own(self, network: Network) -> Network:
@@ -242,20 +235,25 @@ class _Run:
             network,
             game=self.game.spec,
             variant=variant_of(self.game),
-            linear=self.linear,
-            positions=self.done.positions + plan.earlier_positions(start, self.game),
-            commands=(*(start.commands if start else ()), self.training.command(self.out.name)),
+            positions=self.done.positions + self.earlier,
+            commands=(
+                *(start.commands if start else ()),
+                self.training.command(self.home.out.name),
+            ),
         )
 
-    def _best(self) -> Player:
-        return self.start.player if self.done.best is None else self._network(self.done.best)
+    def _best(self) -> Network:
+        return self.home.network(self.done.best) if self.done.best else self.opponent
 
-    def _work(self, players: tuple[Player, ...]) -> PlayGames:
+    def _latest(self) -> Network:
+        if self.done.latest:
+            return self.home.network(self.done.latest)
+        linear = None if self.training.alone else self.opponent.linear
+        return replace(self.start.network or self.opponent, linear=linear)
+
+    def _work(self, *players: Player) -> PlayGames:
         seed = derive_seed(self.training.seed, "players", len(players))
-        linear = packed_weights(from_tables(self.linear or {}, self.game, "the start"))
-        return PlayGames(
-            self.game.spec, self.user_files, players, linear, seed, self.training.nodes
-        )
+        return PlayGames(self.game.spec, self.user_files, players, seed)
 
     def _in_order(self, work: PlayGames, jobs: Iterable[range], doing: str) -> Iterator[Played]:
         with closing(in_order(self.pool, work, jobs)) as results:
@@ -265,31 +263,19 @@ class _Run:
 
     def _store(self, played: list[Played], since: float) -> float:
         """Move finished games into shards, and return the time."""
-        done = self.done
         while played:
-            samples = joined([part.samples for part in played[:JOBS_PER_SHARD]])
-            write_shard(self._shard(len(done.shards)), samples)
-            done.shards.append(len(samples.counts))
-            done.games = played[:JOBS_PER_SHARD][-1].games.stop
+            self.home.add_shard(joined([part.games for part in played[:JOBS_PER_SHARD]]))
+            self.done.games = played[:JOBS_PER_SHARD][-1].numbers.stop
             del played[:JOBS_PER_SHARD]
-        done.playing_seconds += self.seconds - since
+        self.done.playing_seconds += self.seconds - since
         return self.seconds
 
     def _save(self) -> None:
         self.done.seconds = self.seconds
-        self.done.save(self.home)
+        self.home.save()
 
     def _report(self, doing: str) -> None:
         self.progress(Progress(self.seconds, doing, self.done.positions, tuple(self.done.curve)))
-
-    def _shard(self, number: int) -> Path:
-        return self.home / f"shard-{number:05}.npz"
-
-    def _file(self, generation: int) -> Path:
-        return self.home / f"generation-{generation:03}.nnue"
-
-    def _network(self, generation: int) -> Network:
-        return read_network(self._file(generation))
 
 
 def _jobs(first: int, end: int) -> Iterator[range]:
@@ -304,8 +290,3 @@ def _rated(played: Iterable[Played]) -> Match:
         bound if math.isfinite(bound) else None for bound in (found.elo_low, found.elo_high)
     )
     return Match(len(points), found.elo, low, high)
-
-
-def _write(path: Path, network: Network) -> None:
-    with atomic_file(path) as file:
-        file.write(network.to_bytes())

@@ -1,27 +1,22 @@
-"""Self-play that yields positions and their games' outcomes."""
+"""The features of quiet positions from self-play, with their games' outcomes."""
 
-import random
 from dataclasses import dataclass
-from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
-from scipy import sparse, special
+from scipy import sparse
 
-from bench.games import make_game
 from bench.jobs.worker import Work
-from bench.tournament.referee import play_game
-from bench.tournament.settings import DrawRule, Referee
-from search.alphabeta.bot import AlphaBeta
-from search.evaluation import LOGIT_SCORE
-from search.evaluation.quiet import quiet_features
-from search.game.state import State
+from bench.training.games import PlayGames
+from bench.training.replay import labels, packed_starts, replay
+from search.compiler.jit import Array, kernel
+from search.game import rules
+from search.game.base import Game
+from search.game.codes import FULL_PHASE
 
 # Positions of one game share its outcome, so more of them add little but time.
-POSITIONS_PER_GAME = 64
+POSITIONS_PER_GAME = 48
 LAMBDA = 0.96  # for each ply
-_REFEREE = Referee(draw=DrawRule(score=10, moves=8, after=40))
-_WHITE_SCORE = {0: 1.0, None: 0.5, 1: 0.0}
 
 
 class Samples(NamedTuple):
@@ -39,41 +34,36 @@ def joined(parts: list[Samples]) -> Samples:
 
 @dataclass
 class SelfPlay(Work[range, tuple[range, Samples]]):
-    """Each job is a range of seeds, and each seed one game from a random opening."""
+    """Plays the trainer's games, and draws samples from them."""
 
-    game: str
-    weights: np.ndarray
-    nodes: int
+    games: PlayGames
 
     def open(self) -> None:
-        self._bot = AlphaBeta(nodes=self.nodes, weights=self.weights)
-        self._bot.prepare(make_game(self.game))
+        self.games.open()
+        self._game = self.games.user_files.game(self.games.game)
 
     def do(self, job: range) -> tuple[range, Samples]:
-        return job, joined([self._play(seed) for seed in job])
-
-    def _play(self, seed: int) -> Samples:
-        start, opening = make_game(self.game).opening(seed)
-        played = play_game(start, opening, [self._bot] * 2, [seed] * 2, _REFEREE)
-        moves = [choice.move for choice in played.choices]
-        states = list(accumulate(moves[:-1], State.play, initial=start.play_all(opening)))
-        scores = [
-            (c.score or 0) * (1 - 2 * s.side) for c, s in zip(played.choices, states, strict=True)
-        ]
-        outcomes = smoothed(_WHITE_SCORE[played.outcome.winner], np.array(scores))
-        chosen = random.Random(seed).sample(range(len(moves)), min(POSITIONS_PER_GAME, len(moves)))
-        quiet, counts, phases = quiet_features(
-            [states[i] for i in chosen], [moves[i] for i in chosen]
-        )
-        return Samples(sparse.csr_array(counts), phases, outcomes[chosen][quiet])
+        games = self.games.do(job).games
+        records, _, quiet = replay(packed_starts(self._game, games), games)
+        outcomes = labels(games, records["side"], LAMBDA, 0.0)
+        outcomes = np.where(records["side"], 1 - outcomes, outcomes)
+        rng, owners = np.random.default_rng(job.start), np.repeat(job, games.lengths)
+        drawn = (rng.permutation(np.flatnonzero(quiet & (owners == game))) for game in job)
+        chosen = np.concatenate([plies[:POSITIONS_PER_GAME] for plies in drawn])
+        counts, phases = features_of(self._game, records[chosen])
+        return job, Samples(sparse.csr_array(counts), phases, outcomes[chosen])
 
 
-def smoothed(outcome: float, scores: np.ndarray) -> np.ndarray:
-    """Pass a game's outcome back through White's scores on the way to it, as TD(λ) does.
+def features_of(game: Game, records: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """For each position, White's features less Black's, and its phase from 0 to 1."""
+    counts = np.zeros((len(records), game.evaluation.terms.size), np.int16)
+    phases = np.empty(len(records))
+    _count(records, counts, phases)
+    return counts, phases
 
-    A blunder long after a position then adds less noise to what is learned about it.
-    """
-    outcomes = special.expit(scores / LOGIT_SCORE)
-    for ply in reversed(range(len(scores))):
-        outcome = outcomes[ply] = LAMBDA * outcome + (1 - LAMBDA) * outcomes[ply]
-    return outcomes
+
+@kernel
+def _count(records: Array, counts: Array, phases: Array) -> None:
+    for index in range(len(records)):
+        rules.terms(records[index], counts[index])
+        phases[index] = rules.phase(records[index]) / FULL_PHASE

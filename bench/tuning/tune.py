@@ -9,13 +9,17 @@ import numpy as np
 
 from bench.games import make_game
 from bench.jobs.pool import Pool, in_order
+from bench.jobs.user_files import UserFiles
+from bench.training.games import Player, PlayGames
 from bench.tuning.fit import fit
 from bench.tuning.samples import Samples, SelfPlay, joined
-from bench.tuning.settings import MAX_GAMES, Tuning
+from bench.tuning.settings import Tuning
+from search.evaluation.network import linear_network
 from search.evaluation.weights import weights_for, weights_text
 
 GAMES_PER_JOB = 20
 ROUNDS_KEPT = 4
+SOFT_SHARE = 0.65  # a search that begins no depth past this part of `nodes` takes about `nodes`
 
 log = logging.getLogger("rexlab")
 
@@ -47,18 +51,23 @@ def tune(
         start = weights_for(game)  # the same, with the changed pieces priced
     weights = evaluation.from_rules if start is None else start
     parts = deque[Samples](maxlen=ROUNDS_KEPT)
-    warm_up = SelfPlay(game.spec, weights, 1)  # compiles once, before the workers start
+    user_files = UserFiles.pack(game, ())
+
+    def self_play(nodes: int) -> SelfPlay:
+        player = Player(linear_network(game, weights), max(round(SOFT_SHARE * nodes), 1))
+        return SelfPlay(PlayGames(game.spec, user_files, (player,), tuning.seed))
+
+    warm_up = self_play(1)  # compiles once, before the workers start
     warm_up.open()
     warm_up.do(range(1))
     for round_ in range(tuning.rounds):
-        first = tuning.seed * MAX_GAMES + round_ * tuning.games
-        seeds = range(first, first + tuning.games)
-        jobs = (seeds[at : at + GAMES_PER_JOB] for at in range(0, len(seeds), GAMES_PER_JOB))
+        games = range(round_ * tuning.games, (round_ + 1) * tuning.games)
+        jobs = (games[at : at + GAMES_PER_JOB] for at in range(0, len(games), GAMES_PER_JOB))
         # Rough weights improve as well from cheap games.
         part = max(((round_ + 1) / tuning.rounds) ** 2, 0.08) if start is None else 1
         nodes = max(1, round(tuning.nodes * part))
         done = []
-        for job, samples in in_order(pool, SelfPlay(game.spec, weights, nodes), jobs):
+        for job, samples in in_order(pool, self_play(nodes), jobs):
             done.append(samples)
             progress(len(job))
         parts.append(joined(done))

@@ -137,6 +137,9 @@ class AlphaBeta(Engine):
         start = game.start()
         self._deepen(self._work, self._stop, start, start.move_codes(safe=True), 1, Limits(1, 1))
 
+    def _evaluators(self) -> list[np.ndarray]:
+        return [work["evaluator"] for work in self._spaces]
+
     def _forget(self) -> None:
         self._table.fill(0)
         for work in self._spaces:

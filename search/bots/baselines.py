@@ -57,6 +57,9 @@ class GreedyBot(Engine):
         self._moves, self._scores = np.empty((2, MAX_MOVES), np.int32)
         _score_moves(game.start().packed, self._evaluator, self._moves, self._scores)
 
+    def _evaluators(self) -> list[np.ndarray]:
+        return [self._evaluator]
+
     def _forget(self) -> None:
         self._rng = random.Random(self._seed)
 

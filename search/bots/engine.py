@@ -2,9 +2,9 @@
 
 import os
 from abc import abstractmethod
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from typing import ClassVar, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
@@ -76,6 +76,12 @@ class Engine(Bot):
             self._game = game
             self._forget()
 
+    def __setstate__(self, attributes: dict[str, Any]) -> None:
+        vars(self).update(attributes)
+        if self._game is not None:
+            for evaluator in self._evaluators():
+                self._evaluation.attach(evaluator)
+
     def new_game(self, seed: int = 0) -> None:
         self._seed = seed
         if self._game is not None:
@@ -97,6 +103,10 @@ class Engine(Bot):
     @abstractmethod
     def _set_up(self, game: Game) -> None:
         """Allocate and compile."""
+
+    @abstractmethod
+    def _evaluators(self) -> Iterable[np.ndarray]:
+        """Those that `_set_up` made. A copy of the bot gives them its own weights."""
 
     @abstractmethod
     def _forget(self) -> None:

@@ -6,14 +6,14 @@ from pathlib import Path
 
 import numpy as np
 
-from search.evaluation import nnue
 from search.evaluation.evaluator import BUILT_IN, FULL_TRUST
+from search.evaluation.installed import installed_policy, installed_value
 from search.evaluation.linear import packed_weights
 from search.evaluation.network import Network, network_for, shipped_network
+from search.evaluation.nnue import FRAMES
 from search.evaluation.own import own_evaluator_type
 from search.evaluation.weights import SOURCES, weights_for
 from search.game.base import Game
-from search.game.codes import FULL_PHASE
 from search.inputs.errors import InputError, unknown
 from search.kernel.memory import allocate
 
@@ -28,7 +28,7 @@ class Loaded:
     network: Network | None = None
 
     def evaluator(self) -> np.ndarray:
-        """An array of one record, for `static_score`."""
+        """An array of one record, for `static_score`. It is valid as long as this lives."""
         evaluator = allocate(1, self.dtype, "the evaluation")
         self.fill(evaluator)
         return evaluator
@@ -38,8 +38,17 @@ class Loaded:
         if self.dtype == BUILT_IN:
             evaluator["weights"][0, : len(self.weights)] = self.weights
             evaluator["trust"] = FULL_TRUST
+        if network := self.network:
+            empty = np.tile(network.tables["bias"], 2 * FRAMES)
+            evaluator["accumulators"][0, : empty.size], evaluator["hidden"] = empty, network.hidden
+            evaluator["trust"] = network.tables["trust"] if network.linear else 0
+        self.attach(evaluator)
+
+    def attach(self, evaluator: np.ndarray) -> None:
+        """Give it the addresses of the weights. They hold in this process, while this lives."""
+        evaluator["policy"] = installed_policy(self.network).ctypes.data
         if self.network:
-            _install(self.network, evaluator)
+            evaluator["network"] = installed_value(self.network).ctypes.data
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,20 +97,3 @@ class EvaluationChoice:
             return network_for(game, self.net)
         by_default = self.source is None and self.weights is None and game.evaluation.network_file
         return shipped_network(game) if by_default or self.source == "net" else None
-
-
-def _install(network: Network, evaluator: np.ndarray) -> None:
-    tables, hidden = network.tables, network.hidden
-    phases = np.arange(FULL_PHASE + 1)
-    opening, ending = tables["outputs"]
-    outputs = np.rint((np.outer(phases, opening) + np.outer(phases[::-1], ending)) / FULL_PHASE)
-    filled = {
-        "rows": tables["rows"],
-        "outputs": outputs,
-        "accumulators": np.tile(tables["bias"], 2 * nnue.FRAMES),  # every frame begins empty
-        "direct": packed_weights(tables["direct"]),
-    }
-    for name, values in filled.items():
-        evaluator[name][0, : values.size] = values.ravel()
-    evaluator["tempo"], evaluator["hidden"] = packed_weights(tables["tempo"][None]), hidden
-    evaluator["trust"] = tables["trust"] if network.linear else 0

@@ -15,6 +15,7 @@ from search.evaluation.scale import faded
 
 MAX_FEATURES = 1024  # of a linear evaluation
 FULL_TRUST = 1024  # the `trust` at which the linear score counts in full
+POLICY_FIELD = ("policy", "i8")  # every evaluator has the address of a policy's weights
 
 
 @dispatched
@@ -39,7 +40,7 @@ def _linear_plus_network(evaluator: Record, state: Record, source: int, frame: i
 
 BUILT_IN: np.dtype[Any] = tagged_type(
     "evaluator",
-    [*nnue.FIELDS, ("weights", "i8", (MAX_FEATURES,)), ("trust", "i8")],
+    [*nnue.FIELDS, ("weights", "i8", (MAX_FEATURES,)), ("trust", "i8"), POLICY_FIELD],
     [Path(__file__)],
     {static_score: _linear_plus_network},
 )

@@ -1,7 +1,7 @@
 """A network's weights, and its file.
 
-The file is one line of JSON, then the tables of `shapes` as little-endian 16-bit integers, and last
-the SHA-256 of all that came before.
+The file is one line of JSON, then the tables of `shapes` and of `policy.shapes` as little-endian
+16-bit integers, and last the SHA-256 of all that came before. Format 1 has no policy.
 """
 
 import json
@@ -16,15 +16,17 @@ from typing import Any
 
 import numpy as np
 
+from search.evaluation import policy
+from search.evaluation.evaluator import FULL_TRUST
 from search.evaluation.nnue import MAX_HIDDEN, MAX_WORDS
 from search.evaluation.weights import as_tables, from_tables
 from search.game.base import Game
 from search.inputs.errors import InputError, quoted
 from search.kernel.vectors import LANES
 
-FORMAT = 1
+FORMAT = 2
 KIND = "rexlab network"
-MAX_FILE_BYTES = 4_000_000
+MAX_FILE_BYTES = 64_000_000
 MAX_OUTPUT = 127  # times a clipped accumulator, this still fits 16 bits
 _DIGEST_BYTES = 32
 
@@ -44,7 +46,10 @@ def shapes(planes: int, hidden: int) -> dict[str, tuple[int, ...]]:
 
 @dataclass(frozen=True, eq=False)
 class Network:
-    """A trained evaluation. `commands` made it, each from the result of the one before."""
+    """A trained evaluation. `commands` made it, each from the result of the one before.
+
+    One with no hidden unit is its linear weights and nothing more.
+    """
 
     game: str
     variant: str
@@ -54,6 +59,8 @@ class Network:
     """The linear weights whose score it adds to, as tables, or None if it stands alone."""
     positions: int = 0
     commands: tuple[str, ...] = ()
+    policy: Mapping[str, np.ndarray] | None = field(default=None, repr=False)
+    """The tables that say which moves are likely to be best."""
 
     @property
     def hidden(self) -> int:
@@ -70,11 +77,14 @@ class Network:
             "positions": self.positions,
             "hidden": self.hidden,
             "planes": self.planes,
+            "policy": self.policy is not None,
             "linear": self.linear,
         }
-        names = shapes(len(self.planes), self.hidden)
-        tables = [self.tables[name].astype("<i2").tobytes() for name in names]
-        content = b"".join([json.dumps(head).encode(), b"\n", *tables])
+        tables = [self.tables[name] for name in shapes(len(self.planes), self.hidden)]
+        if self.policy:
+            tables += [self.policy[name] for name in policy.shapes(len(self.planes))]
+        numbers = (table.astype("<i2").tobytes() for table in tables)
+        content = b"".join([json.dumps(head).encode(), b"\n", *numbers])
         return content + sha256(content).digest()
 
     def require_features_of(self, game: Game, name: str) -> None:
@@ -94,7 +104,10 @@ class Network:
         rows = {table: np.pad(self.tables[table], added) for table in ("rows", "direct")}
         linear = self.linear and as_tables(game, from_tables(self.linear, game, name, True))
         variant, tables = f"{self.variant}: lent to {game.spec}", {**self.tables, **rows}
-        return replace(self, variant=variant, planes=planes, tables=tables, linear=linear)
+        moves = self.policy and {**self.policy, "rows": np.pad(self.policy["rows"], added)}
+        return replace(
+            self, variant=variant, planes=planes, tables=tables, linear=linear, policy=moves
+        )
 
     def linear_weights(self, game: Game) -> np.ndarray:
         """Of shape (features, 2). They are all zero if the network stands alone."""
@@ -103,6 +116,14 @@ class Network:
 
 def variant_of(game: Game) -> str:
     return game.evaluation.variant or game.family
+
+
+def linear_network(game: Game, weights: np.ndarray) -> Network:
+    """Linear weights, of shape (features, 2), as a network that adds nothing to them."""
+    planes = game.evaluation.planes
+    tables = {name: np.zeros(shape, np.int16) for name, shape in shapes(len(planes), 0).items()}
+    tables["trust"][:] = FULL_TRUST
+    return Network(game.spec, variant_of(game), planes, tables, as_tables(game, weights))
 
 
 def shipped_network(game: Game) -> Network:
@@ -137,7 +158,7 @@ def read_network(file: str | os.PathLike[str]) -> Network:
         raise InputError(f"{path} is not a rexlab network: make one with `rexlab train`")
     try:
         head = json.loads(line)
-        if head["format"] != FORMAT:
+        if head["format"] not in (1, FORMAT):
             version = quoted(str(head["format"]))
             raise InputError(f"{path} has format {version}, and this rexlab reads {FORMAT}")
         if sha256(content).digest() != digest:
@@ -156,17 +177,23 @@ read_shipped = cache(read_network)
 def _parsed(head: Mapping[str, Any], numbers: np.ndarray) -> Network:
     """The kernels check no bounds, so a size that they have no room for is refused here."""
     planes, hidden = tuple(map(str, head["planes"])), int(head["hidden"])
-    if hidden not in range(LANES, MAX_HIDDEN + 1, LANES) or not 0 < 2 * len(planes) <= MAX_WORDS:
+    if hidden not in range(0, MAX_HIDDEN + 1, LANES) or not 0 < 2 * len(planes) <= MAX_WORDS:
         raise ValueError(f"no network has {hidden} hidden units and {len(planes)} planes")
-    wanted = shapes(len(planes), hidden)
-    ends = np.cumsum([math.prod(shape) for shape in wanted.values()])
-    if len(numbers) != ends[-1]:
-        raise ValueError(f"it holds {len(numbers):,} weights, not {ends[-1]:,}")
-    parts = zip(wanted.items(), np.split(numbers, ends[:-1]), strict=True)
-    tables = {name: part.reshape(shape) for (name, shape), part in parts}
-    if np.abs(tables["outputs"].astype(int)).max() > MAX_OUTPUT:
+    wanted = shapes(len(planes), hidden), policy.shapes(len(planes)) if head.get("policy") else {}
+    first, second = (sum(map(math.prod, each.values())) for each in wanted)
+    if len(numbers) != first + second:
+        raise ValueError(f"it holds {len(numbers):,} weights, not {first + second:,}")
+    tables, moves = map(as_shapes, np.split(numbers, [first]), wanted)
+    if np.abs(tables["outputs"].astype(int)).max(initial=0) > MAX_OUTPUT:
         raise ValueError(f"an output weight is beyond ±{MAX_OUTPUT}")
     commands = tuple(map(str, filter(None, [*head["earlier_commands"], head["command"]])))
     linear = None if head["linear"] is None else dict(head["linear"])
     game, variant = str(head["game"]), str(head["variant"])
-    return Network(game, variant, planes, tables, linear, int(head["positions"]), commands)
+    positions = int(head["positions"])
+    return Network(game, variant, planes, tables, linear, positions, commands, moves or None)
+
+
+def as_shapes(flat: np.ndarray, wanted: Mapping[str, tuple[int, ...]]) -> dict[str, np.ndarray]:
+    """Views of one array, as tables that follow each other."""
+    parts = np.split(flat, np.cumsum([math.prod(shape) for shape in wanted.values()], dtype=int))
+    return {name: part.reshape(wanted[name]) for name, part in zip(wanted, parts, strict=False)}

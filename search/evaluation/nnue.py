@@ -13,7 +13,7 @@ from search.evaluation.linear import tapered
 from search.game import rules
 from search.game.codes import FULL_PHASE, LOGIT_SCORE, MAX_PLANES, MAX_PLY
 from search.kernel.bits import lowest, rest, shr, wide
-from search.kernel.memory import stack_array
+from search.kernel.memory import record_at, stack_array
 from search.kernel.vectors import (
     LANES,
     clip,
@@ -38,19 +38,27 @@ OUTPUT_SCALE = 64  # and in an output weight
 _TO_SCORE = round(2**32 * LOGIT_SCORE / (HIDDEN_SCALE**2 * OUTPUT_SCALE))
 
 # The vectors come first, so that they begin on a cache line. Rows lie `hidden` apart.
+WEIGHTS = np.dtype(
+    [
+        ("rows", "i2", (MAX_ROWS * MAX_HIDDEN,)),
+        ("outputs", "i2", ((FULL_PHASE + 1) * 2 * MAX_HIDDEN,)),  # by phase
+        ("direct", "i8", (MAX_ROWS,)),  # each row's own worth, as a packed opening and ending
+        ("tempo", "i8"),
+    ],
+    align=True,
+)
+# What each thread has to itself.
 FIELDS = [
-    ("rows", "i2", (MAX_ROWS * MAX_HIDDEN,)),
-    ("outputs", "i2", ((FULL_PHASE + 1) * 2 * MAX_HIDDEN,)),  # by phase
     ("accumulators", "i2", (FRAMES * 2 * MAX_HIDDEN,)),  # by frame: White's, then Black's
     ("planes", "i8", (FRAMES * MAX_WORDS,)),
     ("changes", "i8", (MAX_WORDS,)),
-    ("direct", "i8", (MAX_ROWS,)),  # each row's own worth, as a packed opening and ending
     ("direct_sum", "i8", (FRAMES,)),  # as White sees it, less as Black sees it
     ("mirrors", "i8", (FRAMES,)),  # a bit for each side
-    ("tempo", "i8"),
+    ("network", "i8"),  # the address of its WEIGHTS, which all threads share
     ("hidden", "i8"),  # 0 if there is no network
 ]
 
+_weights_at = record_at(WEIGHTS)
 _row_list = stack_array(types.int32, 3 * MAX_ROWS)
 
 
@@ -75,7 +83,7 @@ def network_score(net: Record, state: Record, source: int, frame: int) -> int:
     planes = rules.planes(state, 0), rules.planes(state, 1)
     words = replace_words(net.planes, source * MAX_WORDS, frame * MAX_WORDS, net.changes, planes)
 
-    hidden, listed, end = net.hidden, _row_list(), 0
+    weights, hidden, listed, end = _weights_at(net.network), net.hidden, _row_list(), 0
     direct = net.direct_sum[np.uint64(source)]
     while words:
         word = lowest(words)
@@ -88,7 +96,8 @@ def network_score(net: Record, state: Record, source: int, frame: int) -> int:
             sign = 2 * (shr(present, bit) & 1) - 1
             white_row = row_of(word, bit, 0, turn_of(0, mirrors & 1))
             black_row = row_of(word, bit, 1, turn_of(1, mirrors >> 1))
-            direct += sign * (net.direct[np.uint64(white_row)] - net.direct[np.uint64(black_row)])
+            worth = weights.direct[np.uint64(white_row)] - weights.direct[np.uint64(black_row)]
+            direct += sign * worth
             listed[np.uint64(end)] = sign
             listed[np.uint64(end + 1)] = white_row * hidden
             listed[np.uint64(end + 2)] = black_row * hidden
@@ -107,14 +116,15 @@ def network_score(net: Record, state: Record, source: int, frame: int) -> int:
         at = 0
         while at < end:
             sign = listed[np.uint64(at)]
-            white = plus(white, times(load(net.rows, listed[np.uint64(at + 1)] + unit), sign))
-            black = plus(black, times(load(net.rows, listed[np.uint64(at + 2)] + unit), sign))
+            white = plus(white, times(load(weights.rows, listed[np.uint64(at + 1)] + unit), sign))
+            black = plus(black, times(load(weights.rows, listed[np.uint64(at + 2)] + unit), sign))
             at += 3
         store(net.accumulators, new + unit, white)
         store(net.accumulators, new + hidden + unit, black)
         white, black = clip(white, HIDDEN_SCALE), clip(black, HIDDEN_SCALE)
-        sums = plus(sums, pair_sums(white, times(white, load(net.outputs, white_output + unit))))
-        sums = plus(sums, pair_sums(black, times(black, load(net.outputs, black_output + unit))))
+        outputs = weights.outputs
+        sums = plus(sums, pair_sums(white, times(white, load(outputs, white_output + unit))))
+        sums = plus(sums, pair_sums(black, times(black, load(outputs, black_output + unit))))
         unit += LANES
-    linear = tapered(direct * (1 - 2 * side) + net.tempo, phase)
+    linear = tapered(direct * (1 - 2 * side) + weights.tempo, phase)
     return linear + (total(sums) * _TO_SCORE >> 32)

@@ -12,7 +12,7 @@ from numba import types
 from search.compiler.dispatch import tagged_type
 from search.compiler.jit import Record, inline
 from search.compiler.user_code import checked_helper, load_module
-from search.evaluation.evaluator import static_score
+from search.evaluation.evaluator import POLICY_FIELD, static_score
 from search.evaluation.scale import bounded
 from search.inputs.errors import InputError
 from search.kernel.bits import wide
@@ -34,4 +34,5 @@ def _type_for(function: Callable[..., Any], path: Path) -> np.dtype:
     def score(evaluator: Record, state: Record, source: int, frame: int) -> int:
         return bounded(wide(evaluate(state)))
 
-    return tagged_type("own evaluator", [], [Path(__file__), path], {static_score: score})
+    sources = [Path(__file__), path]
+    return tagged_type("own evaluator", [POLICY_FIELD], sources, {static_score: score})

@@ -82,9 +82,12 @@ class Mcts(Engine):
         _best_child(self._tree, ROOT)
 
     def __setstate__(self, attributes: dict[str, Any]) -> None:
-        vars(self).update(attributes)
+        super().__setstate__(attributes)
         if self._game is not None:
             self._game.adopt(self._root)
+
+    def _evaluators(self) -> list[np.ndarray]:
+        return [self._evaluator]
 
     def _forget(self) -> None:
         self._rng, self._last = seeded(self._seed), b""

@@ -1,4 +1,4 @@
-"""The trainer's inner loop: the network of search/evaluation/nnue.py in floats, backwards too."""
+"""The network of search/evaluation/nnue.py in floats: its first weights, and its gradient."""
 
 import math
 from typing import NamedTuple
@@ -6,9 +6,13 @@ from typing import NamedTuple
 import numpy as np
 from numba import types
 
+from bench.training.fit import Model, Weights, add_to, starts_of
+from bench.training.samples import ValueSamples
 from search.compiler.jit import Array, inline, kernel
-from search.evaluation.nnue import MAX_HIDDEN, MAX_ROWS, row_of
-from search.game.codes import FULL_PHASE
+from search.evaluation.evaluator import FULL_TRUST
+from search.evaluation.network import MAX_OUTPUT, Network, shapes
+from search.evaluation.nnue import HIDDEN_SCALE, MAX_HIDDEN, MAX_ROWS, OUTPUT_SCALE, row_of
+from search.game.codes import FULL_PHASE, LOGIT_SCORE
 from search.kernel.bits import wide
 from search.kernel.memory import stack_array
 from search.kernel.vectors import (
@@ -22,6 +26,8 @@ from search.kernel.vectors import (
     zero_floats,
     zero_from,
 )
+
+_NEW_ROWS, _NEW_BIAS, _NEW_OUTPUTS = 0.04, 0.25, 0.02
 
 _row_list = stack_array(types.int64, 2 * MAX_ROWS)
 _activations = stack_array(types.float32, 2 * MAX_HIDDEN)
@@ -38,9 +44,22 @@ class Tables(NamedTuple):
     trust: Array
 
 
-@inline
-def _add(array: Array, index: int, vector: Array) -> None:
-    store(array, index, plus(load(array, index), vector))
+def first_weights(start: Network, hidden: int, rng: np.random.Generator) -> Weights:
+    """`start` with `hidden` units. New units are random, and barely heard at first.
+
+    A narrower network keeps the units that count most.
+    """
+    old, wanted = MODEL.in_floats(start.tables), shapes(len(start.planes), hidden)
+    weights = {name: np.zeros(shape, np.float32) for name, shape in wanted.items()}
+    outputs = weights["outputs"].reshape(2, 2, hidden)
+    weights["rows"][:] = rng.normal(0, _NEW_ROWS, weights["rows"].shape)
+    weights["bias"][:] = _NEW_BIAS
+    outputs[:] = np.outer([1, -1], rng.normal(0, _NEW_OUTPUTS, hidden))
+    heard = old["outputs"].reshape(2, 2, start.hidden)
+    kept = np.sort(np.argsort(-np.abs(heard).sum((0, 1)) * old["rows"].std(0))[:hidden])
+    weights["rows"][:, : len(kept)] = old["rows"][:, kept]
+    weights["bias"][: len(kept)], outputs[..., : len(kept)] = old["bias"][kept], heard[..., kept]
+    return weights | {name: old[name] for name in ("direct", "tempo", "trust")}
 
 
 @inline
@@ -51,10 +70,10 @@ def _output_weights(outputs: Array, unit: int, share: float) -> Array:
 
 @kernel
 def add_gradient(
-    weights: Tables, slopes: Tables, rows: Array, starts: Array, turns: Array, phases: Array,
-    linear: Array, targets: Array, chosen: Array,
-) -> float:  # fmt: skip
+    weights: Tables, slopes: Tables, samples: ValueSamples, starts: Array, chosen: Array
+) -> float:
     """Add the gradient of the `chosen` samples' squared error to `slopes`. Returns the error."""
+    rows, _, turns, phases, linear, targets = samples
     hidden, listed, active, loss = len(weights.bias), _row_list(), _activations(), 0.0
     for sample in chosen:
         first, count = starts[sample], starts[sample + 1] - starts[sample]
@@ -96,11 +115,22 @@ def add_gradient(
             for unit in range(0, hidden, LANES):
                 place = view * hidden + unit
                 lanes = load(active, place)
-                _add(slopes.outputs, place, times(times(lanes, lanes), early))
-                _add(slopes.outputs, 2 * hidden + place, times(times(lanes, lanes), late))
+                add_to(slopes.outputs, place, times(times(lanes, lanes), early))
+                add_to(slopes.outputs, 2 * hidden + place, times(times(lanes, lanes), late))
                 outputs = _output_weights(weights.outputs, place, share)
                 back = times(times(zero_from(lanes, 1.0), outputs), 2 * slope)
-                _add(slopes.bias, unit, back)
+                add_to(slopes.bias, unit, back)
                 for at in range(begin, end):
-                    _add(slopes.rows, listed[at] * hidden + unit, back)
+                    add_to(slopes.rows, listed[at] * hidden + unit, back)
     return loss
+
+
+MODEL = Model(
+    Tables,
+    add_gradient,
+    lambda samples: (starts_of(samples.counts),),
+    scales=Tables(HIDDEN_SCALE, HIDDEN_SCALE, OUTPUT_SCALE, LOGIT_SCORE, LOGIT_SCORE, FULL_TRUST),
+    # 64 rows and the bias at their limits still fit an accumulator's 16 bits.
+    limits=Tables(1.97, 1.97, MAX_OUTPUT / OUTPUT_SCALE, 30, 30, 4),
+    by_square=("rows", "direct"),
+)
