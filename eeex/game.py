@@ -32,8 +32,6 @@ from search.inputs.settings import read_settings
 
 WEIGHTS = Path(__file__).parent / "weights"
 NETWORKS = Path(__file__).parent / "networks"
-# A still smaller `c` wins quick matches, but then a long search misses short mates by sacrifice.
-BOT_SETTINGS: Mapping[str, float] = {"c": 0.2}
 GOAL_DISCOUNT = 3  # each step from a mutator's goal divides its worth by this
 
 
@@ -82,7 +80,6 @@ class ChessFamily(Game):
             variant="+".join([self.family, *names]),
             network_file=network,
             related_network_file=network or (None if burden else NETWORKS / "chess.nnue"),
-            bot_settings={} if burden else BOT_SETTINGS,
         )
 
     def _nearest_network(self) -> Path | None:

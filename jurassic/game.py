@@ -25,7 +25,7 @@ from search.inputs.errors import InputError
 from search.inputs.settings import split_settings
 from search.pieces.options import write_spec
 
-BOT_SETTINGS: Mapping[str, float] = {"futility_depth": 0, "late_move_depth": 0, "c": 0.1}
+BOT_SETTINGS: Mapping[str, float] = {"futility_depth": 0, "late_move_depth": 0}
 TUNED_SCALE = 0.6  # about what the tuned weights give a piece, as a part of its worth by its moves
 _FOLDER = Path(__file__).parent
 

@@ -20,7 +20,7 @@ POSITIONS_PER_PASS, PASSES = 4_000_000, (0.9, 2.5)
 RESHAPED_PASSES = 2  # times as many for a network whose shape has changed
 RATE, FORGETTING = 0.004, 1.5
 POLICY_RATE, POLICY_FORGETTING = 0.008, 0.3
-# Of a position that taught another game's network, and of one if that is this game's default too.
+# Of a position that taught another game's network, and of one if only its family differs.
 BORROWED_WORTH, SHARED_WORTH = 0.05, 0.5
 TIMED_SHARE, MOST_TIMED_SECONDS, TIMED_NODES = 0.06, 60, 2500
 FEWEST_TIMED_GAMES = 40
@@ -99,7 +99,9 @@ def earlier_positions(start: Network | None, game: Game) -> int:
     """How many positions of this game the start's knowledge is worth."""
     if start is None:
         return 0
-    worth = SHARED_WORTH if game.evaluation.network_file else BORROWED_WORTH
+    same_mutators = start.game.split("+")[1:] == game.spec.split("+")[1:]
+    alike = same_mutators and game.evaluation.offsets is None
+    worth = SHARED_WORTH if alike else BORROWED_WORTH
     return round(start.positions * (1 if start.variant == variant_of(game) else worth))
 
 

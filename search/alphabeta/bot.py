@@ -8,37 +8,24 @@ from typing import Any, ClassVar, TypeVar
 
 import numpy as np
 
-from search.alphabeta.constants import CONSTANTS, CONSTANTS_TYPE
 from search.alphabeta.deepening import deepen
-from search.alphabeta.pruning import assumptions_of
-from search.alphabeta.table import new_table
+from search.alphabeta.searcher import Searcher
 from search.alphabeta.timing import TimeManager
-from search.alphabeta.workspace import (
-    FROM_TO,
-    LEARNT,
-    MAX_DEPTH,
-    TECHNIQUES,
-    USE_QUIESCENCE,
-    workspace_type,
-)
+from search.alphabeta.workspace import BUDGET, FROM_TO, MAX_DEPTH, TECHNIQUES, USE_QUIESCENCE
 from search.bots.base import Choice, Clock, Line, require_turn, win_in
-from search.bots.engine import Engine
 from search.game.base import Game
 from search.game.codes import IDENTITY
 from search.game.state import State
-from search.inputs.arguments import whole
 from search.inputs.errors import unknown, within
 from search.inputs.settings import Reader, boolean, integer
-from search.kernel.memory import allocate
 from search.kernel.stopping import run_stoppable, stop_flag
 
 DEFAULT_NODES = 20_000
 MAX_NODES = 10**12
-MAX_THREADS = 256
-DEFAULT_HASH, MAX_HASH = 16, 16_384  # megabytes
-TABLE_BYTES_PER_NODE = 128  # under a node limit: room for a few moves, and quick to clear
 QUICK_NODES = 200_000  # a search this short runs on the caller's thread
 ORDERING = ("killers", "history", "capture-history")  # the techniques that change no score
+PORTIONS, MAX_PORTION = 64, 1024  # a thread takes its nodes in this many portions, of at most this
+_FOUND = ("line", "line_length", "score", "depth")
 
 Result = TypeVar("Result")
 
@@ -58,7 +45,7 @@ class Limits:
     """No new depth is begun past this."""
 
 
-class AlphaBeta(Engine):
+class AlphaBeta(Searcher):
     """Iterative deepening alpha-beta. docs/bots.md lists its settings."""
 
     kind = "alphabeta"
@@ -66,14 +53,10 @@ class AlphaBeta(Engine):
         "depth": integer,
         "nodes": integer,
         "soft_nodes": integer,
-        **Engine.timed_readers,
-        **Engine.readers,
-        "threads": integer,
-        "hash": integer,
+        **Searcher.search_readers,
         "pruning": boolean,
         "quiescence": boolean,
         "without": lambda text: text.lower().split("/"),
-        **dict.fromkeys(CONSTANTS, integer),
     }
 
     def __init__(
@@ -88,13 +71,7 @@ class AlphaBeta(Engine):
         soft_nodes: int | None = None,
         **common: Any,
     ) -> None:
-        self._constants = {
-            name: whole(name, common.pop(name), constant.low, constant.high)
-            for name, constant in CONSTANTS.items()
-            if name in common
-        }
-        super().__init__(**common)
-        if (depth, nodes, soft_nodes, self.seconds, self.time_control) == (None,) * 5:
+        if (depth, nodes, soft_nodes, common.get("time"), common.get("tc")) == (None,) * 5:
             nodes = DEFAULT_NODES
         self._limits = Limits(
             MAX_DEPTH if depth is None else depth,
@@ -104,47 +81,19 @@ class AlphaBeta(Engine):
         within("depth", self._limits.depth, 1, MAX_DEPTH)
         within("nodes", self._limits.nodes, 1, MAX_NODES)
         within("soft_nodes", self._limits.soft_nodes, 1, MAX_NODES)
-        self._threads = whole("threads", threads, 1, MAX_THREADS)
-        expected_nodes = min(self._limits.nodes, 2 * self._limits.soft_nodes)
-        self._table_bytes = min(
-            DEFAULT_HASH << 20, TABLE_BYTES_PER_NODE * max(expected_nodes, 1000)
-        )
-        if hash is not None:
-            within("hash", hash, 1, MAX_HASH)
-            self._table_bytes = hash << 20
         for name in without:
             if name not in TECHNIQUES:
                 raise unknown("technique", name, TECHNIQUES)
         used = [name for name in (TECHNIQUES if pruning else ORDERING) if name not in without]
-        self._techniques = sum(1 << TECHNIQUES.index(name) for name in used)
-        self._techniques |= USE_QUIESCENCE * quiescence
-
-    def constants(self, game: Game) -> dict[str, int]:
-        """The value that each constant has in a game: as given, or else the game's default."""
-        chosen = {**game.evaluation.bot_settings, **self._constants}
-        return {name: int(chosen.get(name, known.default)) for name, known in CONSTANTS.items()}
+        techniques = sum(1 << TECHNIQUES.index(name) for name in used) | USE_QUIESCENCE * quiescence
+        expected = min(self._limits.nodes, 2 * self._limits.soft_nodes)
+        super().__init__(expected, techniques, threads, hash, **common)
 
     def _set_up(self, game: Game) -> None:
-        self._table = new_table(self._table_bytes)
-        dtype = workspace_type(game.dtype, self._evaluation.dtype, CONSTANTS_TYPE)
-        self._spaces = [allocate(1, dtype, "a thread") for _ in range(self._threads)]
-        for work in self._spaces:
-            self._evaluation.fill(work["evaluator"])
-            work["constants"] = tuple(self.constants(game).values())
-            work["techniques"] = self._techniques
-            work["assumptions"] = assumptions_of(self._techniques)
-        self._work = self._spaces[0]
+        super()._set_up(game)
+        self._work, self._budget, self._age = self._spaces[0], np.zeros(1, BUDGET), 0
         start = game.start()
         self._deepen(self._work, self._stop, start, start.move_codes(safe=True), 1, Limits(1, 1))
-
-    def _evaluators(self) -> list[np.ndarray]:
-        return [work["evaluator"] for work in self._spaces]
-
-    def _forget(self) -> None:
-        self._table.fill(0)
-        for work in self._spaces:
-            for field in LEARNT:
-                work[field] = 0
 
     def think(self, state: State, clock: Clock | None = None) -> Choice:
         require_turn(state)
@@ -152,6 +101,7 @@ class AlphaBeta(Engine):
         limits, seconds = self._limits, self._allot(clock)
         self._stop[0] = 0
         if seconds is None and limits.nodes <= QUICK_NODES and self._threads == 1:
+            self._age += 1
             return self._deepen(self._work, self._stop, state, _ALL_MOVES, 1, limits)[0]
         return self.search(
             state, Limits(limits.depth, limits.nodes, seconds, (), limits.soft_nodes)
@@ -167,20 +117,31 @@ class AlphaBeta(Engine):
         """
         share, most = limits.seconds or (np.inf, np.inf)
 
-        def lead(chosen: np.ndarray, own: Limits, started: float) -> Choice:
+        def lead(chosen: np.ndarray, started: float) -> Choice:
             clock = TimeManager(share) if share < most else None
             for depth in range(1, limits.depth + 1):
-                each = Limits(depth, own.nodes, soft_nodes=own.soft_nodes)
+                each = Limits(depth, limits.nodes)
                 # Depth 1 is always finished: a thread that starts late must not play blind.
                 stop = self._stop if depth > 1 else _NEVER
                 choice, worthwhile = self._deepen(self._work, stop, state, chosen, depth, each)
+                worthwhile &= (self._counted(choice).nodes or 0) < limits.soft_nodes
                 if report:
                     report(self._counted(choice))
                 if not worthwhile or (clock and self._is_clear(clock, choice, started)):
                     break
             return choice
 
-        return self._counted(self._with_helpers(lead, state, limits))
+        choice = self._with_helpers(lead, state, limits)
+        # Where there are more threads than cores, the leader may have had little time.
+        deepest = max(self._spaces, key=lambda work: work["depth"].item())
+        if deepest is not self._work:
+            for field in _FOUND:
+                self._work[field] = deepest[field]
+            move = state.game.write_move(state.packed, deepest["line"].item(0, 0))
+            choice = Choice(move, deepest["score"].item(), deepest["depth"].item(), choice.nodes)
+            if report:
+                report(self._counted(choice))
+        return self._counted(choice)
 
     def search_lines(
         self,
@@ -191,16 +152,15 @@ class AlphaBeta(Engine):
     ) -> tuple[Choice, tuple[Line, ...]]:
         """As `search`, for the best `count` moves. All are from the last finished depth."""
 
-        def lead(
-            chosen: np.ndarray, own: Limits, started: float
-        ) -> tuple[Choice, tuple[Line, ...]]:
+        def lead(chosen: np.ndarray, started: float) -> tuple[Choice, tuple[Line, ...]]:
             moves = next(filter(len, (chosen, *map(state.move_codes, (True, False)))))
             spent, best, lines = 0, Choice(""), tuple[Line, ...]()
             for depth in range(1, limits.depth + 1):
                 left, found, worthwhile = moves, list[Line](), False
                 # Each line is a search of the moves that are left. The table makes its start quick.
                 while len(left) and len(found) < count:
-                    stop, most = (self._stop, own.nodes - spent) if lines else (_NEVER, MAX_NODES)
+                    stop = self._stop if lines else _NEVER
+                    most = limits.nodes - spent if lines else MAX_NODES
                     choice, more = self._deepen(
                         self._work, stop, state, left, 1, Limits(depth, most)
                     )
@@ -214,7 +174,7 @@ class AlphaBeta(Engine):
                 if report:
                     report(self._counted(best), lines)
                 late = limits.seconds and perf_counter() - started > limits.seconds[0]
-                if late or not worthwhile or spent >= own.soft_nodes:
+                if late or not worthwhile or (self._counted(best).nodes or 0) >= limits.soft_nodes:
                     break
             return best, lines
 
@@ -228,9 +188,9 @@ class AlphaBeta(Engine):
         return self.search_lines(state, replace(self._limits, seconds=self._allot(None)), count)
 
     def _with_helpers(
-        self, lead: Callable[[np.ndarray, Limits, float], Result], state: State, limits: Limits
+        self, lead: Callable[[np.ndarray, float], Result], state: State, limits: Limits
     ) -> Result:
-        """Run `lead` with the root's moves, one thread's limits and the time of the start."""
+        """Run `lead` with the root's moves and the time of the start."""
         require_turn(state)
         self.prepare(state.game)
         started, most = perf_counter(), limits.seconds[1] if limits.seconds else np.inf
@@ -238,17 +198,18 @@ class AlphaBeta(Engine):
         named = [state.game.read_move(state.packed, move) for move in limits.moves]
         chosen = codes[np.isin(codes & IDENTITY, named)] if named else _ALL_MOVES
         helpers, done = self._spaces[1:], stop_flag()
-        nodes, soft = (max(n // self._threads, 1) for n in (limits.nodes, limits.soft_nodes))
+        portion = min(max(limits.nodes // (PORTIONS * self._threads), 1), MAX_PORTION)
+        self._budget[0], self._age = (limits.nodes, portion), self._age + 1
         for helper in helpers:
-            helper["nodes"] = 0
+            helper["nodes"] = helper["depth"] = 0
 
         def leading() -> Result:
             try:
-                return lead(chosen, Limits(nodes=nodes, soft_nodes=soft), started)
+                return lead(chosen, started)
             finally:
                 done[0] = 1
 
-        helping = (done, state, chosen, 1, Limits(MAX_DEPTH, nodes))
+        helping = (done, state, chosen, 1, Limits(MAX_DEPTH, limits.nodes))
         jobs: list[Callable[[], Any]] = [partial(self._deepen, h, *helping) for h in helpers]
         return run_stoppable([leading, *jobs], self._stop, started + most)[0]
 
@@ -272,8 +233,10 @@ class AlphaBeta(Engine):
         limits: Limits,
     ) -> tuple[Choice, bool]:
         packed, ends = state.packed, (limits.depth, limits.soft_nodes, limits.nodes)
+        # Threads draw on one limit of nodes, so that none of it waits for a thread with no core.
+        budget = self._budget.ctypes.data if self._threads > 1 and limits.nodes < MAX_NODES else 0
         move, score, depth, nodes, worthwhile = deepen(
-            work, self._table, stop, packed, state.history, chosen, first, *ends
+            work, self._table, stop, packed, state.history, chosen, first, *ends, budget, self._age
         )
         return Choice(state.game.write_move(packed, move), score, depth, nodes), worthwhile
 

@@ -1,12 +1,13 @@
 """Iterative deepening: the kernel that a bot calls."""
 
 from search.alphabeta.history import NO_MOVE_PLAYED
-from search.alphabeta.node import look_at
+from search.alphabeta.node import budget_at, look_at
 from search.alphabeta.pvs import search
 from search.alphabeta.workspace import FROM_TO, INFINITE, PROVEN, PV_NODE, USE_ASPIRATION
 from search.compiler.jit import Array, Record, helper, kernel
 from search.game.codes import MAX_HISTORY, NO_MOVE, WIN_SCORE
 from search.game.judge import sensible_moves
+from search.kernel.atomics import fetch_add
 from search.kernel.bits import wide
 from search.kernel.memory import copy, keys_in
 
@@ -15,7 +16,8 @@ PROOF_MARGIN = 8  # plies searched past a proven end, in case pruning hid a quic
 
 
 @helper
-def _begin(work: Record, state: Record, keys: Array, chosen: Array) -> None:
+def set_root(work: Record, state: Record, keys: Array) -> None:
+    """`keys` are those of the game so far, with this position's last."""
     copy(work.stack[0], state)
     kept = min(len(keys), MAX_HISTORY)
     for index in range(kept):
@@ -25,7 +27,11 @@ def _begin(work: Record, state: Record, keys: Array, chosen: Array) -> None:
     for ply in range(2):
         work.killers[ply, 0] = work.killers[ply, 1] = NO_MOVE
     work.nodes = work.stopped = work.depth = 0
-    work.age += 1
+
+
+@helper
+def _begin(work: Record, state: Record, keys: Array, chosen: Array) -> None:
+    set_root(work, state, keys)
     work.root_count = len(chosen) or sensible_moves(state, work.root_moves, 0)
     for index in range(work.root_count):
         if len(chosen):
@@ -62,17 +68,17 @@ def _iterate(work: Record, table: Array, stop: Array, depth: int) -> None:
 @kernel
 def deepen(
     workspace: Array, table: Array, stop: Array, packed: Array, history: bytes, chosen: Array,
-    first: int, last: int, soft_nodes: int, node_limit: int,
+    first: int, last: int, soft_nodes: int, node_limit: int, budget: int, age: int,
 ) -> tuple[int, int, int, int, bool]:  # fmt: skip
     """Search depths `first` to `last`, among the `chosen` moves if any. Depth 1 starts afresh.
 
-    No depth is begun past `soft_nodes`. Returns the best move, its score, the depth completed, the
-    nodes and whether to go on.
+    No depth is begun past `soft_nodes`. With the address of a `budget`, that limits the nodes.
+    Returns the best move, its score, the depth completed, the nodes and whether to go on.
     """
     work = workspace[0]
     if first == 1:
         _begin(work, packed[0], keys_in(history), chosen)
-    work.node_limit = node_limit
+    work.node_limit, work.budget, work.age = work.nodes if budget else node_limit, budget, age
     worthwhile = True
     for depth in range(first, last + 1):
         _iterate(work, table, stop, depth)
@@ -80,4 +86,6 @@ def deepen(
         worthwhile = not work.stopped and unproven and work.nodes < soft_nodes
         if not worthwhile:
             break
+    if budget:
+        fetch_add(budget_at(budget), "left", work.node_limit - work.nodes)
     return wide(work.line[0]), work.score, work.depth, work.nodes, worthwhile

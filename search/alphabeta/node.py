@@ -5,6 +5,7 @@ import numpy as np
 from search.alphabeta.history import NO_MOVE_PLAYED, correction, piece_square
 from search.alphabeta.table import expect
 from search.alphabeta.workspace import (
+    BUDGET,
     CACHE_BITS,
     INFINITE,
     MOVE_SPACE,
@@ -27,13 +28,16 @@ from search.game.codes import (
     WIN_SCORE,
 )
 from search.game.judge import house_draw
+from search.kernel.atomics import fetch_add
 from search.kernel.bits import wide
-from search.kernel.memory import copy, raised
+from search.kernel.memory import copy, raised, record_at
 
 UNDECIDED = -INFINITE
 _ROUGH = USE_FUTILITY | USE_QUIESCENCE
 _SCORE_BITS = 16
 NEAR_DRAW_PLIES = 10  # this near the no-progress draw, scores from other paths are not trusted
+
+budget_at = record_at(BUDGET)
 
 
 @inline
@@ -92,13 +96,13 @@ def descend(work: Record, table: Array, ply: int, move: int) -> None:
 
 
 @inline
-def _cycle(work: Record, ply: int) -> int:
+def cycle(work: Record, ply: int) -> int:
     """As `judge.cycle_length`. With the table on, one repetition in the search will do."""
     here, missing, back = work.root + ply, rules.repetitions(work.stack[np.uint64(ply)]) - 1, 2
     while back <= work.window[np.uint64(ply)]:
         if work.keys[np.uint64(here - back)] == work.keys[np.uint64(here)]:
             missing -= 1
-            if missing == 0 or (back < ply and work.techniques & USE_TABLE):
+            if missing == 0 or (back < ply + work.above and work.techniques & USE_TABLE):
                 return back
         back += 2
     return 0
@@ -108,7 +112,7 @@ def _cycle(work: Record, ply: int) -> int:
 def decided(work: Record, ply: int, start: int) -> int:
     """The score of a node that needs no search, or UNDECIDED."""
     state = work.stack[np.uint64(ply)]
-    ending = state.end or house_draw(state, _cycle(work, ply))
+    ending = state.end or house_draw(state, cycle(work, ply))
     if ending:
         return score_of(ending, ply)
     if ply >= MAX_PLY - 1 or start > MOVE_SPACE - MAX_MOVES:
@@ -121,10 +125,21 @@ def trusts_table(state: Record) -> bool:
     return rules.plies_left(state) > NEAR_DRAW_PLIES
 
 
+@helper
+def _takes_more_nodes(work: Record) -> bool:
+    if work.budget:
+        shared = budget_at(work.budget)
+        left = fetch_add(shared, "left", -shared.portion)
+        taken = max(0, min(left, shared.portion))
+        fetch_add(shared, "left", shared.portion - taken)
+        work.node_limit += taken
+    return work.nodes < work.node_limit
+
+
 @inline
 def must_stop(work: Record, stop: Array) -> bool:
     """Asked before each move is played. Once it is true, all scores are meaningless."""
-    if work.nodes >= work.node_limit or raised(stop):
+    if (work.nodes >= work.node_limit and not _takes_more_nodes(work)) or raised(stop):
         work.stopped = 1
     return work.stopped != 0
 

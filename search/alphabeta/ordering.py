@@ -2,29 +2,25 @@
 
 import numpy as np
 
-from search.alphabeta.history import capture_history, earlier_moves, quiet_history
+from search.alphabeta import seams
 from search.alphabeta.intrinsics import LANES, LAST_PLACE, greatest
-from search.alphabeta.workspace import USE_QUIET_CHECKS
+from search.alphabeta.ranks import (
+    EVEN_TRADE,
+    KILLER,
+    LOSING,
+    NOISY,
+    TABLE_MOVE,
+    UNRANKED,
+    gives_check,
+    see_below,
+)
+from search.alphabeta.workspace import USE_POLICY, USE_QUIET_CHECKS
 from search.compiler.jit import Record, helper, inline
+from search.evaluation.policy import is_learnt, move_logits
 from search.game import rules
-from search.kernel.bits import shr, wide
-from search.kernel.lists import mover, target
+from search.kernel.bits import wide
 
-# A move's rank, in 32 - PLACE_BITS bits. A quiet move's is its history, which is under UNRANKED.
-TABLE_MOVE = (1 << 18) - 1
-NOISY = 1 << 16
-KILLER = 1 << 15
-UNRANKED = KILLER - 1  # a quiet move whose history has not been looked up yet
-LOSING = -(1 << 17)
-_LEAST_CAPTURE_HISTORY = -(1 << 11) - 8
-
-EVEN_TRADE = 80  # score: an exchange that loses less, as a bishop for a knight, is not a loss
-
-
-@inline
-def see_below(state: Record, move: int, loss: int) -> bool:
-    """Static exchange evaluation: whether the captures on a move's square cost it over `loss`."""
-    return rules.exchange(state, move, -loss) < -loss
+_USUAL_LOGIT = 2.5  # how far under the likeliest quiet move a move is ordered by history alone
 
 
 @inline
@@ -41,15 +37,15 @@ def bring_table_move(work: Record, start: int, end: int, table_move: int) -> boo
 
 @helper
 def rank_moves(work: Record, ply: int, start: int, end: int) -> None:
-    """Rank the captures by their gain and their history, and then the killers."""
+    """Rank the captures, and then the killers."""
     state = work.stack[ply]
     first_killer, second_killer = work.killers[ply, 0], work.killers[ply, 1]
     for index in range(np.uint64(start), np.uint64(end)):
         move = work.moves[index]
         gain = rules.gain(state, move)
         if gain:
-            learnt = (capture_history(work, state.side, move, gain) >> 2) - _LEAST_CAPTURE_HISTORY
-            work.ranks[index] = NOISY + 8 * gain + learnt - mover(move)
+            rank = NOISY + seams.capture_rank(work, state, move, gain)
+            work.ranks[index] = max(NOISY, min(rank, TABLE_MOVE - 1))
         else:
             work.ranks[index] = UNRANKED + 2 * (move == first_killer) + (move == second_killer)
 
@@ -62,20 +58,24 @@ def _find_checks(work: Record, state: Record) -> None:
         rules.checking_squares(state, work.checking)
 
 
-@inline
-def _checks(work: Record, move: int) -> int:
-    return shr(work.checking[mover(move)], target(move)) & 1
-
-
 @helper
-def rank_by_history(work: Record, ply: int, start: int, end: int) -> None:
-    side, earlier = work.stack[ply].side, earlier_moves(work, ply)
-    _find_checks(work, work.stack[ply])
+def _rank_quiet_moves(work: Record, ply: int, start: int, end: int, depth: int) -> None:
+    """The policy costs a few nodes, so it is asked only above deep searches."""
+    state, weight, usual = work.stack[ply], 0, 0.0
+    _find_checks(work, state)
+    wanted = work.techniques & USE_POLICY and depth >= work.constants.policy_depth
+    if wanted and is_learnt(work.evaluator):
+        move_logits(work.evaluator, state, work.moves[np.uint64(start) :], end - start, work.logits)
+        weight, usual = work.constants.policy_weight, -np.inf
+        for index in range(np.uint64(start), np.uint64(end)):
+            if work.ranks[index] == UNRANKED:
+                usual = max(usual, work.logits[index - np.uint64(start)] - _USUAL_LOGIT)
     for index in range(np.uint64(start), np.uint64(end)):
-        move, rank = work.moves[index], work.ranks[index]
-        history = quiet_history(work, side, earlier, move)
-        history += work.constants.check_bonus * _checks(work, move)
-        work.ranks[index] = history if rank == UNRANKED else rank
+        rank = seams.quiet_rank(work, state, work.moves[index], ply)
+        if weight:
+            rank += int(weight * (work.logits[index - np.uint64(start)] - usual))
+        rank = max(1 - UNRANKED, min(rank, UNRANKED - 1))
+        work.ranks[index] = rank if work.ranks[index] == UNRANKED else work.ranks[index]
 
 
 @helper
@@ -86,7 +86,7 @@ def drop_quiet_moves(work: Record, ply: int, start: int, end: int) -> int:
     for index in range(np.uint64(start), np.uint64(end)):
         move, rank = work.moves[index], work.ranks[index]
         work.moves[kept], work.ranks[kept] = move, rank
-        kept += np.uint64((rank >= NOISY) | (rank < -KILLER) | _checks(work, move))
+        kept += np.uint64((rank >= NOISY) | (rank < -KILLER) | gives_check(work, move))
     return wide(kept)
 
 
@@ -102,13 +102,13 @@ def bring_best(work: Record, start: int, end: int) -> None:
 
 
 @helper
-def bring_next(work: Record, ply: int, start: int, end: int, exchanges: bool) -> None:
+def bring_next(work: Record, ply: int, start: int, end: int, depth: int, exchanges: bool) -> None:
     """Bring the best move forward. With `exchanges`, a capture that loses waits until last."""
     here = np.uint64(start)
     while True:
         bring_best(work, start, end)
         if work.ranks[here] == UNRANKED:
-            rank_by_history(work, ply, start, end)
+            _rank_quiet_moves(work, ply, start, end, depth)
         elif not (exchanges and work.ranks[here] >= NOISY):
             return
         elif see_below(work.stack[ply], work.moves[here], EVEN_TRADE):

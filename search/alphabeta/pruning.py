@@ -1,8 +1,10 @@
 """Searching less, or more: each rule, with what it assumes. A game says where that holds."""
 
+from typing import NamedTuple
+
 import numpy as np
 
-from search.alphabeta.ordering import EVEN_TRADE, KILLER, see_below
+from search.alphabeta.ranks import EVEN_TRADE, KILLER, see_below
 from search.alphabeta.table import LOWER, Entry
 from search.alphabeta.workspace import (
     CUT_NODE,
@@ -45,6 +47,26 @@ _ASSUMPTIONS = {
 }
 
 
+class Node(NamedTuple):
+    """What a heuristic knows of the position that is being searched."""
+
+    state: Record
+    ply: int
+    depth: int
+    alpha: int
+    beta: int
+    score: int
+    """The evaluation. Before any move is tried, the table's score where that says more."""
+    expected: int
+    """PV_NODE, CUT_NODE or ALL_NODE."""
+    checked: bool
+    improving: bool
+    allowed: int
+    """The assumptions that hold here, as in `rules.permits`."""
+    tried: int
+    """The moves that were searched before this one."""
+
+
 def assumptions_of(techniques: int) -> int:
     """What a bot with these techniques is willing to assume, in the bits of `rules.permits`."""
     return STAND_PAT + sum(bit for used, bit in _ASSUMPTIONS.items() if techniques & used)
@@ -66,56 +88,61 @@ def is_improving(work: Record, ply: int) -> bool:
 
 
 @inline
-def reverse_futility_prunes(work: Record, depth: int, lead: int, improving: bool) -> bool:
-    """Assumes that a `lead` over beta this large is not lost in so few plies."""
-    constants = work.constants
-    return depth <= constants.rfp_depth and lead >= constants.rfp_margin * (depth - improving)
+def prunes_node(work: Record, node: Node) -> bool:
+    """Reverse futility: assumes that a lead over beta this large is not lost in so few plies."""
+    margin = work.constants.rfp_margin * (node.depth - node.improving)
+    return node.depth <= work.constants.rfp_depth and node.score - node.beta >= margin
 
 
 @inline
-def null_move_depth(work: Record, depth: int, lead: int) -> int:
+def null_move_depth(work: Record, node: Node) -> int:
     """Assumes no zugzwang: if passing holds beta in a shallow search, some move would too."""
-    constants = work.constants
+    constants, depth, lead = work.constants, node.depth, node.score - node.beta
     extra = depth // constants.null_depth_divisor + min(lead // constants.null_score_divisor, 3)
     return depth - 1 - constants.null_reduction - extra
 
 
 @inline
-def base_reduction(work: Record, depth: int, tried: int) -> int:
+def _base_reduction(work: Record, depth: int, tried: int) -> int:
     logs = _LOGS[np.uint64(min(depth, 63))] * _LOGS[np.uint64(min(tried, 63))]
-    return work.constants.lmr_base + (work.constants.lmr_scale * logs >> 2 * _LOG_BITS)
+    return work.constants.lmr_base + ((work.constants.lmr_scale * logs) >> (2 * _LOG_BITS))
 
 
 @inline
-def quiet_moves_are_futile(
-    work: Record, depth: int, tried: int, deficit: int, improving: bool
-) -> bool:
-    """Late move pruning, and futility pruning of a position that is `deficit` below alpha.
+def prunes_quiet_moves(work: Record, node: Node) -> bool:
+    """Late move pruning, and futility pruning of a position that stands far below alpha.
 
     Assumes that a quiet move gains little, and one that is ordered late even less.
     """
-    constants = work.constants
-    many = constants.late_move_base + depth * depth >> 1 - improving
-    if depth <= constants.late_move_depth and tried >= many:
+    constants, depth = work.constants, node.depth
+    many = (constants.late_move_base + depth * depth) >> (1 - node.improving)
+    if depth <= constants.late_move_depth and node.tried >= many:
         return True
-    reduced = max(depth - base_reduction(work, depth, tried) // ONE_PLY, 1)
+    reduced = max(depth - _base_reduction(work, depth, node.tried) // ONE_PLY, 1)
     margin = constants.futility_base + constants.futility_margin * reduced
-    return reduced <= constants.futility_depth and deficit >= margin
+    return reduced <= constants.futility_depth and node.alpha - node.score >= margin
 
 
 @inline
-def history_prunes(work: Record, depth: int, rank: int) -> bool:
-    """Assumes that a quiet move which has failed this often elsewhere fails here too."""
-    constants = work.constants
-    bad = depth <= constants.history_depth and rank < -constants.history_margin * depth
-    return bad and work.techniques & USE_HISTORY_PRUNING != 0
+def is_calm(node: Node) -> bool:
+    """Whether a quiet move may be judged here without a search."""
+    return node.allowed & FUTILITY != 0 and not node.checked and node.expected != PV_NODE
 
 
 @inline
-def see_prunes(work: Record, state: Record, move: int, depth: int, quiet: bool) -> bool:
-    """Assumes that material lost on one square is not won back in so few plies."""
-    margin = work.constants.see_quiet_margin if quiet else work.constants.see_capture_margin
-    return depth <= SEE_DEPTH and see_below(state, move, margin * depth)
+def prunes_move(work: Record, node: Node, move: int, rank: int) -> bool:
+    """For a quiet move or a losing capture: history pruning, and pruning by the exchange.
+
+    Assumes that a move which has failed this often elsewhere fails here too, and that material
+    lost on one square is not won back in so few plies.
+    """
+    constants, depth, quiet = work.constants, node.depth, rank > -KILLER
+    bad = quiet and depth <= constants.history_depth and rank < -constants.history_margin * depth
+    if bad and is_calm(node) and work.techniques & USE_HISTORY_PRUNING:
+        return True
+    margin = constants.see_quiet_margin if quiet else constants.see_capture_margin
+    trades = node.allowed & EXCHANGE != 0
+    return trades and depth <= SEE_DEPTH and see_below(node.state, move, margin * depth)
 
 
 @inline
@@ -134,24 +161,28 @@ def may_be_singular(work: Record, entry: Entry, depth: int) -> bool:
 
 
 @inline
-def check_extends(state: Record, check: int, allowed: int) -> bool:
+def extension(work: Record, node: Node, move: int, checks: bool) -> int:
     """A check is searched one ply deeper, unless it gives material away."""
-    if not allowed & EXTENSIONS:
-        return False
-    return not (allowed & EXCHANGE and see_below(state, check, EVEN_TRADE))
+    if not (checks and node.allowed & EXTENSIONS):
+        return 0
+    return 0 if node.allowed & EXCHANGE and see_below(node.state, move, EVEN_TRADE) else 1
 
 
 @inline
-def late_move_reduction(
-    work: Record, depth: int, tried: int, rank: int, node: int, improving: bool, checks: bool
-) -> int:
-    """Assumes good ordering. A reduced move that proves better is searched again in full."""
+def reduction(work: Record, node: Node, move: int, rank: int, checks: bool) -> int:
+    """Late move reductions assume good ordering. A move that proves better is searched in full."""
     constants = work.constants
-    amount = base_reduction(work, depth, tried) + constants.lmr_worsening * (1 - improving)
-    amount += constants.lmr_cut * (node == CUT_NODE) - constants.lmr_pv * (node == PV_NODE)
-    amount -= constants.lmr_check * checks
+    amount = _base_reduction(work, node.depth, node.tried + 1)
+    amount += constants.lmr_worsening * (1 - node.improving)
+    amount += constants.lmr_cut * (node.expected == CUT_NODE)
+    amount -= constants.lmr_pv * (node.expected == PV_NODE) + constants.lmr_check * checks
     if abs(rank) >= KILLER:
         amount -= constants.lmr_capture
     else:
         amount -= rank * ONE_PLY // constants.lmr_history
-    return max(0, min(amount // ONE_PLY, depth - 2))
+    return amount // ONE_PLY
+
+
+@inline
+def on_cutoff(work: Record, node: Node, move: int) -> None:
+    """For a plug-in that keeps tables: this move has refuted the one before it."""

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from search.alphabeta import pruning
+from search.alphabeta import pruning, seams
 from search.alphabeta.history import NO_MOVE_PLAYED, learn_correction, learn_from_cutoff
 from search.alphabeta.node import (
     UNDECIDED,
@@ -13,15 +13,10 @@ from search.alphabeta.node import (
     score_of,
     trusts_table,
 )
-from search.alphabeta.ordering import (
-    KILLER,
-    NOISY,
-    bring_next,
-    bring_table_move,
-    drop_quiet_moves,
-    rank_moves,
-)
+from search.alphabeta.ordering import bring_next, bring_table_move, drop_quiet_moves, rank_moves
+from search.alphabeta.pruning import Node
 from search.alphabeta.quiescence import BRANCHING_NODES, quiesce
+from search.alphabeta.ranks import NOISY
 from search.alphabeta.table import EXACT, LOWER, UPPER, probe, refined, settles, store
 from search.alphabeta.workspace import (
     ALL_NODE,
@@ -37,18 +32,20 @@ from search.alphabeta.workspace import (
 from search.compiler.jit import Array, Record, helper, inline
 from search.game import rules
 from search.game.codes import EXCHANGE, FUTILITY, NO_MOVE, NULL_MOVE, REDUCTIONS, WIN_SCORE
+from search.kernel.bits import wide
 
 VERIFIED_DEPTH = 12  # plies: from here on, a null move's cut-off is checked for zugzwang
 UNGUIDED_DEPTH = 4  # plies: from here on, a node with no table move is searched one ply less
+MOST_EXTENSION = 2  # plies
 
 
 @helper
 def search(
     work: Record, table: Array, stop: Array, ply: int, start: int, depth: int, alpha: int,
-    beta: int, node: int,
+    beta: int, expected: int,
 ) -> int:  # fmt: skip
     """The score of `work.stack[ply]`, or a bound on it. Its moves are listed from `start` on."""
-    here, pv = np.uint64(ply), node == PV_NODE
+    here, pv = np.uint64(ply), expected == PV_NODE
     if depth <= 0:
         work.narrow_from = work.nodes + BRANCHING_NODES
         return quiesce(work, table, stop, ply, start, 0, alpha, beta, pv)
@@ -75,13 +72,14 @@ def search(
     # 3. The mover may stand so well that no move needs to be tried.
     static, checked = work.static[here], work.checked[here] != 0
     allowed, improving = pruning.allowed(work, state), pruning.is_improving(work, ply)
-    lead = refined(entry, static) - beta
-    if lead >= 0 and not (pv or checked or excluded) and abs(beta) < PROVEN:
-        if allowed & FUTILITY and pruning.reverse_futility_prunes(work, depth, lead, improving):
-            return beta + (lead >> 1)
-        after_move = work.played[here] != NO_MOVE_PLAYED
-        if allowed & NULL_MOVE and depth > 2 and after_move and ply != work.verifying:
-            shallow = pruning.null_move_depth(work, depth, lead)
+    best, tried = refined(entry, static), wide(0)
+    node = Node(state, ply, depth, alpha, beta, best, expected, checked, improving, allowed, tried)
+    if not (pv or checked or excluded) and abs(beta) < PROVEN:
+        if allowed & FUTILITY and seams.prunes_node(work, node):
+            return (beta + best) >> 1 if best >= beta else best
+        may_pass = work.played[here] != NO_MOVE_PLAYED and ply != work.verifying
+        if best >= beta and allowed & NULL_MOVE and depth > 2 and may_pass:
+            shallow = min(seams.null_move_depth(work, node), depth - 1)
             descend(work, table, ply, NO_MOVE)
             score = -search(work, table, stop, ply + 1, start, shallow, -beta, 1 - beta, ALL_NODE)
             if score >= beta and depth >= VERIFIED_DEPTH:
@@ -90,7 +88,7 @@ def search(
                 work.verifying = outer
             if score >= beta and not work.stopped:
                 return score if score < PROVEN else beta
-    unguided = hashing and not entry.move and node != ALL_NODE and ply > 0
+    unguided = hashing and not entry.move and expected != ALL_NODE and ply > 0
     if allowed & REDUCTIONS and depth >= UNGUIDED_DEPTH and unguided:
         depth -= 1  # it did not matter enough to be searched before
 
@@ -114,46 +112,40 @@ def search(
     ):
         bar = entry.score - (work.constants.singular_margin * depth >> 4)
         work.excluded[here] = table_move
-        score = search(work, table, stop, ply, end, depth - 1 >> 1, bar - 1, bar, node or ALL_NODE)
+        half, unlike = (depth - 1) >> 1, expected or ALL_NODE
+        score = search(work, table, stop, ply, end, half, bar - 1, bar, unlike)
         work.excluded[here] = NO_MOVE
         if score < bar:
             far_short = score < bar - work.constants.double_margin
             singular = 1 + (far_short and not pv and depth + ply <= 2 * work.depth)
         elif bar >= beta and not pv:
             return bar  # a second move holds beta too
-        elif entry.score >= beta or node == CUT_NODE:
+        elif entry.score >= beta or expected == CUT_NODE:
             singular = -1
 
-    best, best_move, tried, thinned = -INFINITE, NO_MOVE, 0, False
+    best, best_move, thinned = -INFINITE, NO_MOVE, False
     first = index = others if excluded else start
     while index < end:
         # 6. Take the next move, and skip it if it is hopeless.
         may_skip = ply > 0 and best > -PROVEN
-        may_prune = may_skip and allowed & FUTILITY != 0 and not (checked or pv)
+        node = Node(
+            state, ply, depth, alpha, beta, static, expected, checked, improving, allowed, tried
+        )
         if index == others:
             rank_moves(work, ply, index, end)
-        deficit = alpha - static
-        if (
-            may_prune
-            and not thinned
-            and pruning.quiet_moves_are_futile(work, depth, tried, deficit, improving)
-        ):
+        may_thin = may_skip and not thinned and pruning.is_calm(node)
+        if may_thin and seams.prunes_quiet_moves(work, node):
             end, thinned = drop_quiet_moves(work, ply, index, end), True
             if index == end:
                 break
         if index >= others:
-            bring_next(work, ply, index, end, allowed & EXCHANGE != 0)
+            bring_next(work, ply, index, end, depth, allowed & EXCHANGE != 0)
         at = np.uint64(index)
         move, rank = work.moves[at], work.ranks[at]
         index += 1
-        if may_skip and rank < NOISY:
-            quiet = rank > -KILLER
-            hopeless = may_prune and quiet and pruning.history_prunes(work, depth, rank)
-            if hopeless or (
-                allowed & EXCHANGE and pruning.see_prunes(work, state, move, depth, quiet)
-            ):
-                work.moves[at] = NO_MOVE
-                continue
+        if may_skip and rank < NOISY and seams.prunes_move(work, node, move, rank):
+            work.moves[at] = NO_MOVE
+            continue
         if must_stop(work, stop):
             return -INFINITE
         nodes_before = work.nodes
@@ -161,22 +153,20 @@ def search(
         tried += 1
 
         # 7. Search it: deeper if it is singular or a check, and shallower if it comes late.
-        checks, extension = (
-            work.checked[np.uint64(ply + 1)] != 0,
-            singular if index <= others else 0,
-        )
-        if checks and not extension and pruning.may_extend(work, ply):
-            extension = pruning.check_extends(state, move, allowed)
+        checks = work.checked[np.uint64(ply + 1)] != 0
+        extension = singular if index <= others else 0
+        if not extension and pruning.may_extend(work, ply):
+            extension = max(0, min(seams.extension(work, node, move, checks), MOST_EXTENSION))
         below, score = min(depth - 1 + extension, MAX_DEPTH), alpha + 1
         if allowed & REDUCTIONS and depth > 2 and tried > 1 and rank < NOISY:
-            less = pruning.late_move_reduction(work, depth, tried, rank, node, improving, checks)
-            if less:
+            less = min(seams.reduction(work, node, move, rank, checks), depth - 2)
+            if less > 0:
                 score = -search(
                     work, table, stop, ply + 1, end, below - less, -alpha - 1, -alpha, CUT_NODE
                 )
         if score > alpha and not (pv and tried == 1):
             score = -search(
-                work, table, stop, ply + 1, end, below, -alpha - 1, -alpha, -node or CUT_NODE
+                work, table, stop, ply + 1, end, below, -alpha - 1, -alpha, -expected or CUT_NODE
             )
         if score > alpha and pv:
             score = -search(work, table, stop, ply + 1, end, below, -beta, -alpha, PV_NODE)
@@ -195,6 +185,7 @@ def search(
                     _keep_line(work, score, beta)
             if score >= beta:
                 learn_from_cutoff(work, ply, depth, first, index - 1)
+                seams.on_cutoff(work, node, move)
                 break
 
     # 9. Remember the result, and how far off the evaluation was if a capture was not the cause.

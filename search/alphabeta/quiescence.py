@@ -12,14 +12,8 @@ from search.alphabeta.node import (
     score_of,
     trusts_table,
 )
-from search.alphabeta.ordering import (
-    EVEN_TRADE,
-    bring_next,
-    bring_table_move,
-    drop_quiet_moves,
-    rank_moves,
-    see_below,
-)
+from search.alphabeta.ordering import bring_next, bring_table_move, drop_quiet_moves, rank_moves
+from search.alphabeta.ranks import EVEN_TRADE, see_below
 from search.alphabeta.table import LOWER, UPPER, probe, refined, settles, store
 from search.alphabeta.workspace import INFINITE, PROVEN, USE_QUIESCENCE, USE_TABLE
 from search.compiler.jit import Array, Record, helper
@@ -84,7 +78,7 @@ def quiesce(
     for index in range(start, end):
         # 4. Take the next move, and skip it if it is hopeless.
         if others <= index < end - 1:
-            bring_next(work, ply, index, end, False)
+            bring_next(work, ply, index, end, 0, False)
         move = work.moves[np.uint64(index)]
         gain = rules.gain(state, move)
         if best > -PROVEN and gain < ROYAL_GAIN:

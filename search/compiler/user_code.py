@@ -2,17 +2,20 @@
 
 import re
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+import numpy as np
 from numba import types
 
 from search.compiler.jit import INLINE_OPTIONS, Helper
 from search.compiler.linking import HelperPipeline
 from search.compiler.sources import source_digest
 from search.inputs.errors import InputError
+
+MAX_TABLE_BYTES = 256 << 20
 
 
 def load_module(path: Path, kind: str) -> ModuleType:
@@ -33,6 +36,24 @@ def load_module(path: Path, kind: str) -> ModuleType:
             kind = "" if isinstance(error, InputError) else f"{type(error).__name__}: "
             raise InputError(f"{path}: {kind}{error}") from None
     return sys.modules[name]
+
+
+def declared_tables(module: ModuleType, path: Path) -> dict[str, np.ndarray]:
+    """A file's TABLES: arrays of numbers by name, of which each thread gets a copy to change."""
+    tables = getattr(module, "TABLES", {})
+    if not isinstance(tables, dict) or not all(
+        str(name).isidentifier() and isinstance(t, np.ndarray) and t.ndim and t.dtype.kind in "biuf"
+        for name, t in tables.items()
+    ):
+        raise InputError(f"{path}: TABLES must give each name a numpy array of numbers")
+    if sum(table.nbytes for table in tables.values()) > MAX_TABLE_BYTES:
+        raise InputError(f"{path}: TABLES may hold at most {MAX_TABLE_BYTES >> 20} MB")
+    return tables
+
+
+def tables_type(tables: Mapping[str, np.ndarray]) -> np.dtype:
+    fields = [(name, table.dtype, table.shape) for name, table in tables.items()]
+    return np.dtype(fields or [("none", "i8")], align=True)
 
 
 def checked_helper(function: Any, title: str, returns: Any, in_words: str) -> Callable[..., Any]:
@@ -56,16 +77,20 @@ class _Checked(Helper):
         try:
             template = super().get_call_template(args, kws)
         except Exception as error:  # numba lets some through as they are, such as a KeyError
-            raise self._refusal(f"cannot be compiled: {_cause(error)}") from error
+            raise self._refusal(f"cannot be compiled: {_cause(error)}", str(error)) from error
         for signature in self.nopython_signatures:
             found, wanted = types.unliteral(signature.return_type), self.returns
             if not (isinstance(found, wanted) if isinstance(wanted, type) else found == wanted):
                 raise self._refusal(f"must return {self.in_words}, not {signature.return_type}")
         return template
 
-    def _refusal(self, problem: str) -> InputError:
+    def _refusal(self, problem: str, report: str = "") -> InputError:
+        """At the first line of the user's file that numba's report names."""
         code = self.py_func.__code__
-        return InputError(f"{code.co_filename}, line {code.co_firstlineno}: {self.title} {problem}")
+        name = re.escape(Path(code.co_filename).name)
+        named = re.search(rf'{name}(?:", line | \()(\d+)', report)
+        line = named[1] if named else code.co_firstlineno
+        return InputError(f"{code.co_filename}, line {line}: {self.title} {problem}")
 
 
 def _cause(error: Exception) -> str:

@@ -1,7 +1,7 @@
 """From a bot's `eval=`, `net=` and `weights=` to the evaluator that its kernels read."""
 
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -26,6 +26,10 @@ class Loaded:
     weights: np.ndarray
     """The linear weights, packed. With a network, they are those that it adds to."""
     network: Network | None = None
+    with_policy: bool = True
+
+    def without_policy(self) -> "Loaded":
+        return replace(self, with_policy=False)
 
     def evaluator(self) -> np.ndarray:
         """An array of one record, for `static_score`. It is valid as long as this lives."""
@@ -46,7 +50,8 @@ class Loaded:
 
     def attach(self, evaluator: np.ndarray) -> None:
         """Give it the addresses of the weights. They hold in this process, while this lives."""
-        evaluator["policy"] = installed_policy(self.network).ctypes.data
+        policy = installed_policy(self.network if self.with_policy else None)
+        evaluator["policy"] = policy.ctypes.data
         if self.network:
             evaluator["network"] = installed_value(self.network).ctypes.data
 

@@ -21,7 +21,7 @@ class Evaluation:
     untuned: tuple[str, ...] = ()
     """The tables that the shipped weights do not speak for, which come from the rules."""
     planes: tuple[str, ...] = ()
-    """A name for each bitboard of `rules.planes`. A game without any cannot have a network."""
+    """A name for each bitboard of `rules.planes`."""
     variant: str | None = None
     """Games with the same variant take each other's networks. By default it is the family."""
     network_file: Path | None = None

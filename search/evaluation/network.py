@@ -7,6 +7,7 @@ The file is one line of JSON, then the tables of `shapes` and of `policy.shapes`
 import json
 import math
 import os
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cache
@@ -19,10 +20,11 @@ import numpy as np
 from search.evaluation import policy
 from search.evaluation.evaluator import FULL_TRUST
 from search.evaluation.nnue import MAX_HIDDEN, MAX_WORDS
-from search.evaluation.weights import as_tables, from_tables
+from search.evaluation.weights import MAX_WEIGHT, as_tables, from_tables
 from search.game.base import Game
-from search.inputs.errors import InputError, quoted
+from search.inputs.errors import InputError
 from search.kernel.vectors import LANES
+from search.storage.checked import Damaged, parse_json
 
 FORMAT = 2
 KIND = "rexlab network"
@@ -42,6 +44,19 @@ def shapes(planes: int, hidden: int) -> dict[str, tuple[int, ...]]:
         "tempo": (2,),
         "trust": (1,),  # what the linear score is multiplied by
     }
+
+
+@dataclass(frozen=True)
+class _Head:
+    game: str
+    variant: str
+    command: str | None
+    earlier_commands: tuple[str, ...]
+    positions: int
+    hidden: int
+    planes: tuple[str, ...]
+    linear: dict[str, Any] | None
+    policy: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,27 +102,36 @@ class Network:
         content = b"".join([json.dumps(head).encode(), b"\n", *numbers])
         return content + sha256(content).digest()
 
-    def require_features_of(self, game: Game, name: str) -> None:
-        if self.planes != game.evaluation.planes:
+    def lent_to(self, game: Game, name: str) -> "Network":
+        """The network of the unchanged game, for one with changed pieces. It sees no added kind."""
+        offsets = game.evaluation.offsets
+        network = self._with_planes_of(game, name)
+        if offsets is None or ":" in self.variant:
+            return network
+        # The changes count in full, however little the network trusts its linear weights.
+        trust = max(int(self.tables["trust"][0]), 1) if self.linear else FULL_TRUST
+        unchanged = from_tables(self.linear or {}, game, name, borrowed=True) - offsets
+        weights = np.clip(unchanged + offsets * FULL_TRUST // trust, -MAX_WEIGHT, MAX_WEIGHT)
+        return replace(
+            network,
+            variant=f"{self.variant}: lent to {game.spec}",
+            tables={**network.tables, "trust": np.array([trust], np.int16)},
+            linear=as_tables(game, weights),
+        )
+
+    def _with_planes_of(self, game: Game, name: str) -> "Network":
+        """A game may have more planes, after the network's. Those count for nothing."""
+        planes = game.evaluation.planes
+        if planes[: len(self.planes)] != self.planes:
             raise InputError(
                 f"{name} is a network for {self.game}, whose features are not those of {game.spec}"
             )
-
-    def lent_to(self, game: Game, name: str) -> "Network":
-        """The network of the unchanged game, for one with changed pieces. It sees no added kind."""
-        planes = game.evaluation.planes
-        unchanged = ":" not in self.variant and planes[: len(self.planes)] == self.planes
-        if game.evaluation.offsets is None or not unchanged:
-            self.require_features_of(game, name)
+        if planes == self.planes:
             return self
         added = ((0, 2 * 64 * (len(planes) - len(self.planes))), (0, 0))
         rows = {table: np.pad(self.tables[table], added) for table in ("rows", "direct")}
-        linear = self.linear and as_tables(game, from_tables(self.linear, game, name, True))
-        variant, tables = f"{self.variant}: lent to {game.spec}", {**self.tables, **rows}
         moves = self.policy and {**self.policy, "rows": np.pad(self.policy["rows"], added)}
-        return replace(
-            self, variant=variant, planes=planes, tables=tables, linear=linear, policy=moves
-        )
+        return replace(self, planes=planes, tables={**self.tables, **rows}, policy=moves)
 
     def linear_weights(self, game: Game) -> np.ndarray:
         """Of shape (features, 2). They are all zero if the network stands alone."""
@@ -138,10 +162,12 @@ def shipped_network(game: Game) -> Network:
 def network_for(game: Game, file: str | os.PathLike[str]) -> Network:
     """Read a network that was trained for this game, with any of its options."""
     network = read_network(file)
-    if network.variant != variant_of(game):
+    # Format 1 knew a user's rules by their name alone, without the hash that now follows it.
+    unmarked = re.sub(r" #[0-9a-f]{12}", "", variant_of(game))
+    is_old = network.policy is None and ".py" in network.game.lower()
+    if network.variant != (unmarked if is_old else variant_of(game)):
         raise InputError(f"{file} is a network for {network.game}, not for {game.spec}")
-    network.require_features_of(game, str(file))
-    return network
+    return network._with_planes_of(game, str(file))
 
 
 def read_network(file: str | os.PathLike[str]) -> Network:
@@ -156,41 +182,34 @@ def read_network(file: str | os.PathLike[str]) -> Network:
     line, _, tables = content.partition(b"\n")
     if KIND.encode() not in stored[:40]:
         raise InputError(f"{path} is not a rexlab network: make one with `rexlab train`")
+    if sha256(content).digest() != digest:
+        raise Damaged(path, "its checksum does not match, so it was cut short or changed")
+    is_first = parse_json(line, dict[str, Any], path).get("format") == 1
+    head = parse_json(line, _Head, path, 1 if is_first else FORMAT)
     try:
-        head = json.loads(line)
-        if head["format"] not in (1, FORMAT):
-            version = quoted(str(head["format"]))
-            raise InputError(f"{path} has format {version}, and this rexlab reads {FORMAT}")
-        if sha256(content).digest() != digest:
-            raise ValueError("its checksum does not match, so it was cut short or changed")
         return _parsed(head, np.frombuffer(tables, "<i2"))
-    except InputError:
-        raise
-    except (ValueError, KeyError, TypeError, OverflowError, RecursionError) as error:
-        cause = error if type(error) is ValueError else "its first line is not a network's header"
-        raise InputError(f"{path} is damaged: {cause}") from None
+    except ValueError as error:
+        raise Damaged(path, str(error)) from None
 
 
 read_shipped = cache(read_network)
 
 
-def _parsed(head: Mapping[str, Any], numbers: np.ndarray) -> Network:
+def _parsed(head: _Head, numbers: np.ndarray) -> Network:
     """The kernels check no bounds, so a size that they have no room for is refused here."""
-    planes, hidden = tuple(map(str, head["planes"])), int(head["hidden"])
+    planes, hidden = head.planes, head.hidden
     if hidden not in range(0, MAX_HIDDEN + 1, LANES) or not 0 < 2 * len(planes) <= MAX_WORDS:
         raise ValueError(f"no network has {hidden} hidden units and {len(planes)} planes")
-    wanted = shapes(len(planes), hidden), policy.shapes(len(planes)) if head.get("policy") else {}
+    wanted = shapes(len(planes), hidden), policy.shapes(len(planes)) if head.policy else {}
     first, second = (sum(map(math.prod, each.values())) for each in wanted)
     if len(numbers) != first + second:
         raise ValueError(f"it holds {len(numbers):,} weights, not {first + second:,}")
     tables, moves = map(as_shapes, np.split(numbers, [first]), wanted)
     if np.abs(tables["outputs"].astype(int)).max(initial=0) > MAX_OUTPUT:
         raise ValueError(f"an output weight is beyond ±{MAX_OUTPUT}")
-    commands = tuple(map(str, filter(None, [*head["earlier_commands"], head["command"]])))
-    linear = None if head["linear"] is None else dict(head["linear"])
-    game, variant = str(head["game"]), str(head["variant"])
-    positions = int(head["positions"])
-    return Network(game, variant, planes, tables, linear, positions, commands, moves or None)
+    commands = tuple(filter(None, [*head.earlier_commands, head.command]))
+    facts = head.linear, head.positions, commands
+    return Network(head.game, head.variant, planes, tables, *facts, moves or None)
 
 
 def as_shapes(flat: np.ndarray, wanted: Mapping[str, tuple[int, ...]]) -> dict[str, np.ndarray]:

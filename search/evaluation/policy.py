@@ -157,6 +157,11 @@ def hidden_layer(weights: Record, rows: Array, first: int, end: int, top: float)
     return clip(low, top), clip(high, top)
 
 
+@inline
+def is_learnt(evaluator: Record) -> bool:
+    return _weights_at(evaluator.policy).hidden != 0
+
+
 @helper
 def move_logits(evaluator: Record, state: Record, moves: Array, count: int, logits: Array) -> None:
     weights, rows, features = _weights_at(evaluator.policy), _row_list(), _feature_list()

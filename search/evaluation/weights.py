@@ -3,6 +3,7 @@
 import json
 import os
 from collections.abc import Mapping
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -11,11 +12,19 @@ import numpy as np
 
 from search.game.base import Game
 from search.inputs.errors import InputError, unknown
+from search.storage.checked import read_json
 
 FORMAT = 1
 MAX_WEIGHT = 10_000
 MAX_FILE_BYTES = 10_000_000
 SOURCES = ("tuned", "rules")
+
+
+@dataclass(frozen=True)
+class _File:
+    game: str
+    weights: dict[str, Any]
+    variant: str = ""
 
 
 def weights_for(game: Game, source: str = "tuned", file: str | None = None) -> np.ndarray:
@@ -42,24 +51,12 @@ def _shipped(game: Game) -> np.ndarray:
 
 def read_weights(path: Path, game: Game) -> np.ndarray:
     """Read weights made for this game, or for the plain game that it is a variant of."""
-    try:
-        if path.stat().st_size > MAX_FILE_BYTES or not path.is_file():
-            raise InputError(f"{path} is not a weights file of at most {MAX_FILE_BYTES:,} bytes")
-        stored = json.loads(path.read_bytes())
-    except OSError as error:
-        raise InputError(f"cannot read the weights {path}: {error.strerror}") from None
-    except (json.JSONDecodeError, UnicodeError, RecursionError) as error:
-        raise InputError(f"{path} is not a weights file, which is JSON: {error}") from None
-    if not (isinstance(stored, dict) and isinstance(stored.get("weights"), dict)):
-        raise InputError(f"{path} is not a weights file: make one with `rexlab tune`")
-    if stored.get("format") != FORMAT:
-        raise InputError(
-            f"{path} has format {stored.get('format')}, and this rexlab reads {FORMAT}"
-        )
-    own = stored.get("game") == game.spec or stored.get("variant", "") == game.evaluation.variant
-    if not own and stored.get("game") not in (game.family, game.name):
-        raise InputError(f"{path} holds weights for {stored.get('game')}, not for {game.spec}")
-    return from_tables(stored["weights"], game, str(path), borrowed=not own)
+    stored = read_json(path, _File, FORMAT, MAX_FILE_BYTES)
+    own = stored.game == game.spec or stored.variant == game.evaluation.variant
+    shipped = path == game.evaluation.tuned_file
+    if not (own or shipped) and stored.game not in (game.family, game.name):
+        raise InputError(f"{path} holds weights for {stored.game}, not for {game.spec}")
+    return from_tables(stored.weights, game, str(path), borrowed=not own)
 
 
 def from_tables(

@@ -2,159 +2,152 @@
 
 import math
 from collections.abc import Mapping
+from functools import partial
 from time import perf_counter
 from typing import Any, ClassVar
 
-import numpy as np
-
-from search.bots.base import WIN_SCORE, Choice, Clock, Line, require_turn
-from search.bots.engine import Engine
-from search.compiler.jit import Array, kernel
-from search.evaluation import LOGIT_SCORE
+from search.alphabeta.searcher import Searcher
+from search.alphabeta.workspace import TECHNIQUES, USE_QUIESCENCE
+from search.bots.base import Choice, Clock, Line, require_turn
 from search.game.base import Game
-from search.game.codes import DRAW, LOSS, WIN
 from search.game.state import State
-from search.inputs.errors import unknown, within
-from search.inputs.settings import Reader, boolean, integer, number
-from search.kernel.memory import allocate
+from search.inputs.errors import InputError, unknown, within
+from search.inputs.settings import Reader, boolean, integer
 from search.kernel.rng import seeded
 from search.kernel.stopping import run_stoppable
-from search.mcts.tree import NODE, ROOT, best_child
-from search.mcts.uct import simulate
+from search.mcts.constants import CONSTANTS, WITHOUT_LEAF_SEARCH
+from search.mcts.growth import Growth
+from search.mcts.plain import PlainUct
+from search.mcts.seams import SEAMS
+from search.mcts.simulation import USE_PRIOR, USE_SOLVER, USE_TRANSPOSITIONS
 
 DEFAULT_SIMULATIONS = 2000
 MAX_SIMULATIONS = 10**9
-MAX_EXPLORATION = 100
-DEFAULT_MEMORY, MAX_MEMORY = 64, 32_768  # megabytes
+DEFAULT_MEMORY, MAX_MEMORY = 512, 32_768  # megabytes
 QUICK_SIMULATIONS = 1000  # a search this short runs on the caller's thread
-# The exploration constant that suits each kind of rollout, for values from -1 to 1.
-EXPLORATION = {"eval": 0.4, "random": 1.0}
+NODES_PER_SIMULATION = 50  # of alpha-beta at the leaves, roughly
+ROLLOUTS = ("eval", "random")
+POLICIES = ("net", "captures", "uniform")
+UCT_EXPLORATION = 1.0
 
 
-class Mcts(Engine):
-    """UCT with proven results backed up. docs/bots.md lists its settings."""
+class Mcts(Searcher):
+    """PUCT with a learnt policy and searched leaves, or plain UCT. docs/mcts.md has its parts."""
 
     kind = "mcts"
+    own_constants = CONSTANTS
+    seams = (*SEAMS, *Searcher.seams)
     readers: ClassVar[Mapping[str, Reader]] = {
         "sims": integer,
-        **Engine.timed_readers,
-        "c": number,
-        "rollout": str.lower,
-        **Engine.readers,
+        **Searcher.search_readers,
+        **dict.fromkeys(("rollout", "policy"), str.lower),
         "memory": integer,
-        "reuse": boolean,
+        **dict.fromkeys(("reuse", "transpositions", "solver", "quiescence"), boolean),
     }
 
     def __init__(
         self,
         sims: int | None = None,
-        c: float | None = None,
         rollout: str = "eval",
         memory: int = DEFAULT_MEMORY,
         reuse: bool = True,
+        policy: str = "net",
+        transpositions: bool = True,
+        solver: bool = True,
+        quiescence: bool = True,
         **common: Any,
     ) -> None:
-        super().__init__(**common)
-        if rollout not in EXPLORATION:
-            raise unknown("rollout", rollout, EXPLORATION)
+        if rollout not in ROLLOUTS:
+            raise unknown("rollout", rollout, ROLLOUTS)
+        if policy not in POLICIES:
+            raise unknown("policy", policy, POLICIES)
         if sims is None:
-            sims = MAX_SIMULATIONS if self.seconds or self.time_control else DEFAULT_SIMULATIONS
-        self._c = c
+            timed = common.get("time") or common.get("tc")
+            sims = MAX_SIMULATIONS if timed else DEFAULT_SIMULATIONS
         within("sims", sims, 1, MAX_SIMULATIONS)
-        within("c", c or 0, 0, MAX_EXPLORATION)
         within("memory", memory, 1, MAX_MEMORY)
-        self._simulations, self._rollout, self._memory, self._reuse = sims, rollout, memory, reuse
+        techniques = (1 << len(TECHNIQUES)) - 1 | USE_QUIESCENCE * quiescence
+        super().__init__(NODES_PER_SIMULATION * sims, techniques, **common)
+        self._simulations, self._memory, self._reuse = sims, memory << 20, reuse
+        self._plain, self._policy = rollout == "random", policy
+        self._parts = USE_TRANSPOSITIONS * transpositions | USE_SOLVER * solver
+        self._parts |= USE_PRIOR * (policy != "uniform")
+        changed = policy != "net" or not (transpositions and solver and quiescence)
+        if self._plain and (changed or self._given.keys() - {"c"} or self._is_extended):
+            raise InputError(
+                "rollout=random is plain UCT on one thread: "
+                "it takes only sims, time, tc, c, memory and reuse"
+            )
 
-    def exploration(self, game: Game) -> float:
-        """`c` as given, or else the value that suits the game and the kind of rollout."""
-        suited = game.evaluation.bot_settings if self._rollout == "eval" else {}
-        return float(suited.get("c", EXPLORATION[self._rollout]) if self._c is None else self._c)
+    @property
+    def _is_extended(self) -> bool:
+        return self._threads > 1 or self._plugin_file is not None
+
+    def _suited(self, game: Game) -> Mapping[str, float]:
+        if self._plain:
+            return {"c": UCT_EXPLORATION}
+        pure = WITHOUT_LEAF_SEARCH if self._given.get("leaf_depth") == 0 else {}
+        return {**super()._suited(game), **pure}
 
     def _set_up(self, game: Game) -> None:
-        # Half of the memory is where the kept part of the tree is gathered between moves.
-        nodes = (self._memory << 20) // NODE.itemsize // 2
-        self._tree, self._spare = np.split(allocate(2 * nodes, NODE, "`memory`"), 2)
-        self._root = np.zeros(1, game.dtype)
-        self._evaluator = self._evaluation.evaluator()[: self._rollout == "eval"]
-        self._exploration = self.exploration(game)
+        constants, self._spaces = self.constants(game), []
+        self._search: Growth | PlainUct
+        if self._plain:
+            self._search = PlainUct(game, self._memory, float(constants["c"]))
+        else:
+            if self._policy != "net":
+                self._evaluation = self._evaluation.without_policy()
+            super()._set_up(game)
+            self._search = Growth(self._memory, self._parts, constants["choice"])
         self._forget()
-        self._simulate(game.start(), 1)
-        _best_child(self._tree, ROOT)
-
-    def __setstate__(self, attributes: dict[str, Any]) -> None:
-        super().__setstate__(attributes)
-        if self._game is not None:
-            self._game.adopt(self._root)
-
-    def _evaluators(self) -> list[np.ndarray]:
-        return [self._evaluator]
+        self._grow(game.start(), 1)
+        if isinstance(self._search, Growth):
+            self._search.compile()
 
     def _forget(self) -> None:
+        if not self._plain:
+            super()._forget()
         self._rng, self._last = seeded(self._seed), b""
 
     def think(self, state: State, clock: Clock | None = None) -> Choice:
         require_turn(state)
         self.prepare(state.game)
-        seconds = self._allot(clock)
+        seconds, simulations = self._allot(clock), self._simulations
+        if seconds and seconds[0] < seconds[1] and len(state.move_codes(safe=True)) == 1:
+            simulations = 1  # a forced move takes nothing from the clock
         self._stop[0] = 0
-        if seconds is None and self._simulations <= QUICK_SIMULATIONS:
-            return self._simulate(state, self._simulations)
+        grow = partial(self._grow, state, simulations)
+        if seconds is None and simulations <= QUICK_SIMULATIONS:
+            return grow()
         deadline = perf_counter() + (seconds[0] if seconds else math.inf)
-        return run_stoppable(
-            [lambda: self._simulate(state, self._simulations)], self._stop, deadline
-        )[0]
+        return run_stoppable([grow], self._stop, deadline)[0]
 
-    def _simulate(self, state: State, simulations: int) -> Choice:
-        # The tree's proven repetitions hold only if this game went through its root.
-        history = state.history
+    def _grow(self, state: State, simulations: int) -> Choice:
+        # What the tree knows of repetitions holds only if this game went through its root.
+        history, search = state.history, self._search
         follows = len(history) <= 16 or self._last in (history[:-8], history[:-16])
-        keep = self._reuse and bool(self._last) and follows
-        best, done, depth = simulate(
-            self._tree, self._spare, self._root, state.packed, history, self._evaluator,
-            self._rng, self._stop, simulations, self._exploration, keep,
-        )  # fmt: skip
+        if not (self._reuse and follows and self._last not in (b"", history)):
+            search.clear()
         self._last = history
-        move = state.game.write_move(state.packed, self._tree["move"].item(best))
-        return Choice(move, self._score(best), depth, done)
-
-    def _score(self, node: int) -> int:
-        total, visits, *_, proof, plies = self._tree[node].item()
-        if proof in (WIN, LOSS):
-            return (WIN_SCORE - plies - 1) * (1 if proof == WIN else -1)
-        mean = 0 if proof == DRAW else total / max(visits, 1)
-        return round(2 * LOGIT_SCORE * math.atanh(max(-0.9999, min(0.9999, mean))))
+        if isinstance(search, PlainUct):
+            done, depth = search.grow(self._rng, state, simulations, self._stop)
+        else:
+            self._age += 1
+            memory = self._spaces, self._table, self._age
+            done, depth = search.grow(*memory, state, simulations, self._stop)
+        best = search.best()
+        return Choice(state.game.write_move(state.packed, best.move), best.score, depth, done)
 
     def _think_of_lines(self, state: State, count: int) -> tuple[Choice, tuple[Line, ...]]:
-        """After the chosen move, the others by their visits. Proven losses come last."""
-        choice, tree = self.think(state), self._tree
-        first, best, visits = tree["first"][ROOT], _best_child(tree, ROOT), tree["visits"]
-        tried = (n for n in range(first, first + tree["children"][ROOT]) if n == best or visits[n])
-        ranked = sorted(tried, key=lambda n: (n != best, tree["proof"][n] == LOSS, -visits[n]))
-        return choice, tuple(
-            Line.of(self._line_from(state, node), self._score(node), visits.item(node))
-            for node in ranked[:count]
-        )
+        choice, (best, *others) = self.think(state), self._search.moves()
+        tried = [best, *(found for found in others if found.visits)][:count]
+        lines = (Line.of(state.spell_line(m.line()), m.score, m.visits) for m in tried)
+        return choice, tuple(lines)
 
     def line(self, state: State, best: str) -> tuple[str, ...]:
-        return self._line_from(state, _best_child(self._tree, ROOT))
-
-    def _line_from(self, state: State, node: int) -> tuple[str, ...]:
-        moves = [self._tree["move"].item(node)]
-        while self._tree[node]["children"]:
-            node = _best_child(self._tree, node)
-            if not self._tree[node]["visits"]:
-                break
-            moves.append(int(self._tree[node]["move"]))
-        return state.spell_line(moves)
+        return state.spell_line(self._search.best().line())
 
     def visits(self, state: State) -> dict[str, int]:
         """How often the last search, which was of this state, tried each move."""
-        root = self._tree[ROOT]
-        children = self._tree[root["first"] : root["first"] + root["children"]]
         write = state.game.write_move
-        return {write(state.packed, m): n for m, n in children[["move", "visits"]].tolist()}
-
-
-@kernel
-def _best_child(tree: Array, node: int) -> int:
-    return best_child(tree, node)
+        return {write(state.packed, found.move): found.visits for found in self._search.moves()}

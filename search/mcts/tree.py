@@ -1,4 +1,4 @@
-"""The tree: one array of nodes, in which a node's children stand side by side."""
+"""The tree of plain UCT and of a guided search: an array in which siblings stand side by side."""
 
 import numpy as np
 
@@ -13,7 +13,6 @@ NODE = np.dtype(
         ("move", "i4"),
         ("first", "i4"),  # the first child
         ("prior", "f4"),  # in a guided search, the network's chance for the move
-        ("minimax", "f4"),  # in UCT, the minimax of the evaluations under it
         ("used", "i4"),  # in the root, how many nodes of the tree are in use
         ("children", "i2"),  # 0 until the node is expanded
         ("proof", "i2"),  # 0, or the verdict WIN, LOSS or DRAW
@@ -32,7 +31,7 @@ def used(tree: Array) -> int:
 @inline
 def clear(tree: Array, node: int, move: int) -> None:
     entry = tree[node]
-    entry.total = entry.prior = entry.minimax = 0.0
+    entry.total = entry.prior = 0.0
     entry.visits = entry.first = entry.children = entry.proof = entry.plies = 0
     entry.move, entry.used = move, 1
 
@@ -90,20 +89,3 @@ def back_up(tree: Array, path: Array, depth: int, value: float) -> None:
         value = -value
         if proving and ply < depth:
             proving = _prove(tree, path[ply])
-
-
-@helper
-def best_child(tree: Array, node: int) -> int:
-    """The quickest proven win, else the most visited move not lost, else the slowest loss."""
-    parent = tree[node]
-    best, best_rank = parent.first, -np.inf
-    for index in range(parent.first, parent.first + parent.children):
-        child = tree[index]
-        rank = child.visits + child.total / (2 * child.visits + 1)
-        if child.proof == WIN:
-            rank = 1e12 - child.plies
-        elif child.proof == LOSS:
-            rank = child.plies - 1e12
-        if rank > best_rank:
-            best, best_rank = index, rank
-    return best

@@ -15,7 +15,7 @@ from bench.players.uci import UciBot
 from bench.uci.go import Go
 from bench.uci.options import offered
 from bench.uci.thinker import Thinker
-from search.alphabeta.bot import DEFAULT_HASH, MAX_HASH
+from search.alphabeta.searcher import DEFAULT_HASH, MAX_HASH
 
 # A shell makes its background jobs ignore Ctrl-C, so the handler is put back.
 CODE = "import signal, bench.cli; signal.signal(2, signal.default_int_handler)"
