@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from search.bots.base import Bot
     from search.game.base import Game
 
-FILE_SETTINGS = ("file", "weights", "net", "eval", "rules")
+FILE_SETTINGS = ("file", "weights", "net", "eval", "rules", "plugin")
 _PARTS = re.compile(r"(\+|(?<=\.py):)", re.IGNORECASE)  # of a game's spec, where a path may end
 MAX_BYTES = 256 * 2**20
 

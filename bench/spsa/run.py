@@ -10,7 +10,7 @@ import msgspec
 
 from bench.bots import make_bot
 from bench.games import make_game
-from bench.jobs.folder import RunFolder, default_folder
+from bench.jobs.folder import RunFolder, default_folder, read_run
 from bench.jobs.pool import LocalPool, Pool
 from bench.jobs.user_files import UserFiles
 from bench.jobs.worker import JobFailed, Work
@@ -23,12 +23,12 @@ from bench.tournament.records import FORFEIT
 from bench.tournament.referee import play_game
 from bench.tournament.settings import Referee
 from search.alphabeta.bot import AlphaBeta
-from search.alphabeta.constants import CONSTANTS
+from search.alphabeta.searcher import Searcher
 from search.game.base import Game
 from search.inputs.errors import InputError, unknown
 from search.inputs.settings import split_settings
 from search.storage.atomic import atomic_file
-from search.storage.checked import read_json
+from search.storage.checked import checked, read_json
 
 LEADS_FILE = "leads.json"
 # A round's pairs are played side by side from the same values. Long runs have larger rounds.
@@ -80,7 +80,7 @@ def run_spsa(
 ) -> TunedBot:
     """Tune a bot's settings. The same call on the same folder resumes."""
     game, pairs = make_game(spsa.game), spsa.games // 2
-    parameters = _parameters(spsa, game)
+    parameters = _parameters(spsa, game, out)
     walk = Walk(parameters, pairs, spsa.rate, spsa.seed)
     start = walk.settings()
     ends = ({p.name: getattr(p, end) for p in parameters} for end in ("low", "high"))
@@ -122,22 +122,31 @@ def run_spsa(
     return TunedBot(str(folder.path), spsa.games, _with(spsa.bot, values), start, values)
 
 
-def _parameters(spsa: Spsa, game: Game) -> list[Parameter]:
-    named = [p for p in spsa.parameters if isinstance(p, str) and "=" not in p]
-    constants: Mapping[str, int] = {}
-    if named or not spsa.parameters:
-        if not isinstance(bot := make_bot(spsa.bot), AlphaBeta):
-            raise InputError("say what to tune, as in --tune NAME=START,LOW,HIGH")
-        constants = bot.constants(game)
+def _parameters(spsa: Spsa, game: Game, out: str | os.PathLike[str] | None) -> list[Parameter]:
+    """A run that has begun keeps the constants and the limits that it began with."""
+    known: dict[str, Parameter] = {}
+    usual = list[str]()
+    if isinstance(bot := make_bot(spsa.bot), Searcher):
+        values, own = bot.constants(game), bot.own_constants
+        for name, constant in bot.known_constants.items():
+            if name not in own or isinstance(bot, AlphaBeta):
+                kind = int if constant.is_whole else float
+                known[name] = Parameter(name, *map(kind, (values[name], *constant[1:3])))
+        usual = [name for name in known if name not in own] or list(known)
+    if run := out and read_run(Path(out).expanduser()):
+        begun = checked(run["settings"].get("parameters", []), list[Parameter], out)
+        known, usual = known | {p.name: p for p in begun}, [p.name for p in begun] or usual
+    if not (spsa.parameters or usual):
+        raise InputError("say what to tune, as in --tune NAME=START,LOW,HIGH")
 
     def parameter(given: Parameter | str) -> Parameter:
         if isinstance(given, Parameter) or "=" in given:
             return given if isinstance(given, Parameter) else Parameter.parse(given)
-        if (name := given.strip().lower()) not in constants:
-            raise unknown("constant", given, constants)
-        return Parameter(name, constants[name], CONSTANTS[name].low, CONSTANTS[name].high)
+        if (name := given.strip().lower()) not in known:
+            raise unknown("constant", given, known)
+        return known[name]
 
-    found = list(map(parameter, spsa.parameters or constants))
+    found = list(map(parameter, spsa.parameters or usual))
     if len({p.name.lower() for p in found}) < len(found):
         raise InputError("a setting is to be tuned twice")
     return found

@@ -17,9 +17,9 @@ class Parameter:
     """A setting to tune, from `start`. It stays whole if `start`, `low` and `high` are all ints."""
 
     name: str
-    start: float
-    low: float
-    high: float
+    start: int | float
+    low: int | float
+    high: int | float
 
     def __post_init__(self) -> None:
         if not -MAX_VALUE <= self.low < self.high <= MAX_VALUE:
@@ -54,9 +54,10 @@ def _number(text: str) -> float:
 
 @dataclass(frozen=True)
 class Spsa:
-    """Each of `parameters` is a `Parameter`, its text, or the name of one of alphabeta's constants.
+    """Each of `parameters` is a `Parameter`, its text, or the name of a constant.
 
-    With none, all of those constants are tuned. `rate` scales the steps.
+    With none, the plug-in's constants are tuned, or else all of alphabeta's.
+    `rate` scales the steps.
     """
 
     game: str

@@ -48,6 +48,7 @@ class Searcher(Engine):
     ) -> None:
         self._plugin_file = plugin
         self.known_constants = self._constants_with(plugin)
+        """Its own, and then its plug-in's."""
         self._given = {
             name: _checked(name, common.pop(name), constant)
             for name, constant in self.known_constants.items()

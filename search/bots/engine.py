@@ -10,7 +10,6 @@ import numpy as np
 
 from search.bots.base import MAX_SECONDS, Bot, Clock, TimeControl
 from search.evaluation.choice import EvaluationChoice
-from search.evaluation.linear import packed_weights
 from search.evaluation.network import Network, shipped_network
 from search.evaluation.weights import weights_for
 from search.game.base import Game
@@ -70,8 +69,6 @@ class Engine(Bot):
     def prepare(self, game: Game) -> None:
         if game is not self._game:
             self._evaluation, self._game = self._choice.load(game), None
-            # For a subclass that calls `search.evaluation.evaluate` itself.
-            self._weights = packed_weights(self._choice.linear(game))
             self._set_up(game)
             self._game = game
             self._forget()

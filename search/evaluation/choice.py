@@ -1,7 +1,8 @@
 """From a bot's `eval=`, `net=` and `weights=` to the evaluator that its kernels read."""
 
 import os
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
@@ -11,7 +12,7 @@ from search.evaluation.installed import installed_policy, installed_value
 from search.evaluation.linear import packed_weights
 from search.evaluation.network import Network, network_for, shipped_network
 from search.evaluation.nnue import FRAMES
-from search.evaluation.own import own_evaluator_type
+from search.evaluation.own import own_evaluation
 from search.evaluation.weights import SOURCES, weights_for
 from search.game.base import Game
 from search.inputs.errors import InputError, unknown
@@ -27,6 +28,8 @@ class Loaded:
     """The linear weights, packed. With a network, they are those that it adds to."""
     network: Network | None = None
     with_policy: bool = True
+    tables: Mapping[str, np.ndarray] = field(default_factory=dict)
+    """Those of a user's own evaluation."""
 
     def without_policy(self) -> "Loaded":
         return replace(self, with_policy=False)
@@ -46,6 +49,8 @@ class Loaded:
             empty = np.tile(network.tables["bias"], 2 * FRAMES)
             evaluator["accumulators"][0, : empty.size], evaluator["hidden"] = empty, network.hidden
             evaluator["trust"] = network.tables["trust"] if network.linear else 0
+        for name, table in self.tables.items():
+            evaluator["tables"][name] = table
         self.attach(evaluator)
 
     def attach(self, evaluator: np.ndarray) -> None:
@@ -70,7 +75,7 @@ class EvaluationChoice:
             raise unknown("eval", str(source), ("net", *SOURCES, "FILE.py"))
         if self.weights is not None and self.net is not None:
             raise InputError("give either net=FILE or weights=FILE, not both")
-        if self.weights is not None and source not in (None, "tuned"):
+        if self.weights is not None and source not in (None, "tuned") and not self._is_own:
             raise InputError(f"give either eval={source} or weights=FILE, not both")
         if self.net is not None and source not in (None, "net"):
             raise InputError(f"give either eval={source} or net=FILE, not both")
@@ -81,9 +86,11 @@ class EvaluationChoice:
 
     def load(self, game: Game) -> Loaded:
         """Raises InputError if it is not for this game. Compiles nothing."""
-        weights = packed_weights(self.linear(game))
         if self._is_own:
-            return Loaded(own_evaluator_type(Path(os.path.expanduser(str(self.source)))), weights)
+            file = None if self.weights is None else Path(os.path.expanduser(str(self.weights)))
+            dtype, tables = own_evaluation(Path(os.path.expanduser(str(self.source))), file)
+            return Loaded(dtype, np.zeros(0, np.int64), tables=tables)
+        weights = packed_weights(self.linear(game))
         if network := self._network(game):
             weights = packed_weights(network.linear_weights(game))
         return Loaded(BUILT_IN, weights, network)

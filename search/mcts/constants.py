@@ -12,9 +12,7 @@ CONSTANTS = {
     "history_bonus": Constant(0.5, 0, 5, "and for a quiet move with the best history"),
     "minimax": Constant(0.8, 0, 1, "the part of a value that is a soft minimax, and not a mean"),
     "softness": Constant(0.04, 0.001, 2, "how much worse a move is that counts half in that"),
-    "choice": Constant(
-        60.0, 0, 1000, "what a move's value counts at the root, beside ln(visits)"
-    ),
+    "choice": Constant(60.0, 0, 1000, "what a move's value counts at the root, beside ln(visits)"),
     "leaf_depth": Constant(4, 0, 20, "the plies of alpha-beta at a leaf. 0 is quiescence alone"),
     "leaf_above": Constant(60, 1, 20_000, "the score above the expected at which that search ends"),
     "leaf_below": Constant(60, 1, 20_000, "and below it"),

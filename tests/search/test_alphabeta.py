@@ -254,6 +254,14 @@ def test_two_threads_share_the_nodes_and_find_the_mate():
     assert found.win_in == 5 and game.parse(LADDER).play_all(found.pv).outcome.winner == 0
 
 
+def test_more_threads_than_cores_still_spend_the_nodes():
+    state, bot = middlegames()[0], AlphaBeta(nodes=20_000, threads=32)
+    for lines in (1, 3):
+        found = bot.analyse(state, lines)
+        assert 19_000 < found.nodes <= 20_500 and state.play_all(found.pv)
+        assert len({work["age"].item() for work in bot._spaces}) == 1
+
+
 def test_a_forced_move_takes_none_of_the_clock():
     state = bench.make_game("chess").parse("7k/8/8/8/8/8/5PP1/r5K1 w - - 0 1")
     assert bench.make_bot("alphabeta:tc=3600").think(state).depth == 1

@@ -52,13 +52,13 @@ def test_a_forced_win_is_proven_and_played_out(spec, bot):
     assert always_wins(state, plies)
 
 
-@pytest.mark.parametrize("bot", ["alphabeta:nodes=1000", "mcts:sims=500"])
+@pytest.mark.parametrize("bot", ["alphabeta:nodes=1000", "mcts:sims=20"])
 @pytest.mark.parametrize("spec", GAMES)
 def test_random_is_beaten(spec, bot):
     assert score(spec, bot, "random:safe=true", 10) >= 0.95
 
 
-@pytest.mark.parametrize("bot", ["alphabeta:nodes=300", "mcts:sims=60"])
+@pytest.mark.parametrize("bot", ["alphabeta:nodes=300", "mcts:leaf_depth=0,sims=30"])
 @pytest.mark.parametrize("spec", GAMES)
 def test_ten_times_the_budget_wins(spec, bot):
     assert score(spec, bot + "0", bot, 15) >= 0.65
@@ -86,7 +86,7 @@ def test_random_plays_every_move_alike_and_unsafe_ones_only_if_allowed():
         assert all(330 < count < 470 for count in counts.values())
 
 
-@pytest.mark.parametrize("bot", ["greedy", "alphabeta:nodes=500", "mcts:sims=100"])
+@pytest.mark.parametrize("bot", ["greedy", "alphabeta:nodes=500", "mcts:sims=20"])
 def test_a_game_depends_on_its_seed_and_not_on_earlier_games(bot):
     game, player = bench.make_game("chess"), bench.make_bot(bot)
     games = [

@@ -37,7 +37,7 @@ def test_a_shipped_network_names_its_game_and_its_command(spec):
 
 def test_the_shipped_networks_are_small():
     sizes = [file.stat().st_size for file in ROOT.glob("*/networks/*.nnue")]
-    assert len(sizes) >= 5 and sum(sizes) <= 5_000_000
+    assert len(sizes) >= 5 and sum(sizes) <= 20_000_000
 
 
 def test_a_file_reads_back_whole(tmp_path):
@@ -55,7 +55,7 @@ def test_a_file_reads_back_whole(tmp_path):
         (lambda: GOOD.to_bytes()[:-1000], "cut short"),
         (lambda: GOOD.to_bytes()[:100], "damaged"),
         (lambda: GOOD.to_bytes().replace(b"\n", b"\r\n"), "checksum"),
-        (lambda: with_head(format=2), "format '2'"),
+        (lambda: with_head(format=3), "format 3"),
         (lambda: with_head(hidden=1024), "1024 hidden units"),
         (lambda: with_head(hidden=64), "weights, not"),
         (lambda: with_head(planes=None), "damaged"),

@@ -1,6 +1,7 @@
 """`eval=FILE.py`."""
 
 import chess
+import numpy as np
 import pytest
 
 import bench
@@ -47,6 +48,30 @@ def test_an_edited_evaluation_is_compiled_again(tmp_path):
     file.write_text("def evaluate(state):\n    return -(10**9)\n")
     assert bench.make_bot(f"greedy:eval={file}").think(state).score == 20_000
     assert set(UserFiles.pack(CHESS, [f"greedy:eval={file}"]).files) == {str(file)}
+
+
+WITH_TABLES = """
+import numpy as np
+TABLES = {"worth": np.zeros(2, np.int16), "scratch": np.zeros(1, np.int64)}
+def evaluate(state, tables):
+    tables.scratch[0] = tables.worth[state.side]
+    return tables.scratch[0]
+"""
+
+
+def test_an_evaluation_has_tables_which_a_file_of_weights_fills(tmp_path):
+    file, weights = tmp_path / "mine.py", tmp_path / "mine.npz"
+    file.write_text(WITH_TABLES)
+
+    def score(**tables):
+        np.savez(weights, **tables)
+        return bench.make_bot(f"greedy:eval={file},weights={weights}").think(CHESS.start()).score
+
+    assert (score(), score(worth=[1, 7]), score(worth=[1, 9])) == (0, -7, -9)
+    faults = {"Did you mean": {"worht": [1, 2]}, "TABLES has": {"worth": [1]}}
+    for cause, tables in {**faults, "do not fit": {"worth": [1, 99_999]}}.items():
+        with pytest.raises(bench.InputError, match=cause):
+            score(**tables)
 
 
 @pytest.mark.parametrize(

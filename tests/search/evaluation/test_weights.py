@@ -9,7 +9,7 @@ import pytest
 import bench
 from bench.games import GAMES
 from bench.jobs.user_files import UserFiles
-from search.evaluation.quiet import quiet_features
+from bench.tuning.samples import features_of
 from search.evaluation.weights import read_weights, weights_for, weights_text
 from search.inputs.errors import InputError
 
@@ -70,7 +70,7 @@ def test_a_file_reads_back_however_an_editor_saved_it(tmp_path, encoding):
         (lambda: stored(weights={"tempo": {"opening": [1, 2], "ending": [1, 2]}}), "shape"),
         (lambda: stored(weights={"tempo": {"opening": [np.nan], "ending": [1]}}), "within"),
         (lambda: stored()[:500], "JSON"),
-        (lambda: "[]", "not a weights file"),
+        (lambda: "[]", "another kind of file"),
     ],
 )
 def test_a_wrong_file_is_refused_with_the_cause(tmp_path, text, cause):
@@ -85,15 +85,10 @@ def test_the_features_of_a_mirrored_position_are_negated():
     while not board.is_game_over() and board.ply() < 200:
         states = [CHESS.parse(each.fen()) for each in (board, board.mirror())]
         move = rng.choice(list(board.legal_moves))
-        turned = chess.Move(move.from_square ^ 56, move.to_square ^ 56, move.promotion)
-        if states[0].outcome is None:
-            _, counts, _ = quiet_features(states, [move.uci(), turned.uci()])
-            if len(counts):
-                assert np.array_equal(counts[0], -counts[1]), board.fen()
-                lead = [
-                    len(board.pieces(k, True)) - len(board.pieces(k, False)) for k in range(1, 7)
-                ]
-                assert terms.table(counts[0], "material").tolist() == lead
-                compared += 1
+        counts, _ = features_of(CHESS, np.concatenate([state.packed for state in states]))
+        assert np.array_equal(counts[0], -counts[1]), board.fen()
+        lead = [len(board.pieces(k, True)) - len(board.pieces(k, False)) for k in range(1, 7)]
+        assert terms.table(counts[0], "material").tolist() == lead
+        compared += 1
         board.push(move)
     assert compared > 50
