@@ -22,7 +22,8 @@ def test_a_plugin_replaces_what_it_names_and_keeps_its_tables_for_one_game():
     assert bot._work.dtype == bold._work.dtype  # so a new value compiles nothing
     assert len({found, hasty, bench.make_bot("alphabeta:depth=9").think(STATE)}) == 3
     assert bot._work["tables"]["cutoffs"].any()
-    assert pickle.loads(pickle.dumps(bot)).think(STATE) == bot.think(STATE)
+    twin, state = pickle.loads(pickle.dumps((bot, STATE)))
+    assert twin.think(state) == bot.think(STATE)
     bot.new_game()
     assert not bot._work["tables"]["cutoffs"].any()
     assert bot.think(STATE) == found

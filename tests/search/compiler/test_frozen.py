@@ -35,7 +35,7 @@ def test_weights_that_an_evaluation_loads_change_its_type(tmp_path):
     file.write_text(load + "def evaluate(state):\n    return W[0]\n")
     for weight in (11, 77, 11):
         np.save(tmp_path / "w.npy", [weight])
-        tags.append(own_evaluation(file).names[-1], None)[0]
+        tags.append(own_evaluation(file, None)[0].names[-1])
         del sys.modules[load_module(file, "evaluation").__name__]  # as in a new process
     assert tags[0] == tags[2] != tags[1]
 

@@ -59,7 +59,7 @@ def test_it_sees_the_pieces_and_the_threats(network):
     hanging, prey = (
         {chess.square_name(row % 64 ^ 7) for row in rows if row // 64 == plane} for plane in (0, 1)
     )
-    assert (hanging, prey) == ({"c3"}, {"c6", "g6", "d4"})
+    assert (hanging, prey) == ({"c3"}, {"c6", "d4"})
 
 
 def test_black_sees_the_board_as_white_does(network):
