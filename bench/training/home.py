@@ -6,12 +6,13 @@ from pathlib import Path
 import numpy as np
 
 from bench.formats.output import Name, Output
+from bench.games import make_game
 from bench.training.checkpoint import Checkpoint, Generation, read_checkpoint
 from bench.training.samples import Shard
+from bench.training.settings import Training
 from bench.training.shards import Games, write_shard
 from bench.training.start import Start
 from search.evaluation.network import Network, read_network
-from search.game.base import Game
 from search.inputs.errors import InputError
 from search.storage.atomic import atomic_file
 
@@ -19,8 +20,9 @@ from search.storage.atomic import atomic_file
 class Home:
     """Making one changes nothing on disk, and refuses an `out` that the run must not replace."""
 
-    def __init__(self, game: Game, out: Name) -> None:
-        self.game, self.out = game, Path(os.path.expanduser(out))
+    def __init__(self, training: Training, out: Name) -> None:
+        self.game, self.out = make_game(training.game), Path(os.path.expanduser(out))
+        self._inputs = training.game, training.start
         self.folder = Path(f"{self.out}.training")
         self._start_file = self.folder / "start.nnue"
         self.read()
@@ -61,7 +63,7 @@ class Home:
         self._output().write(network.to_bytes())
 
     def _output(self) -> Output:
-        return Output(self.out, inputs=self.game.files, replaces=self._holds)
+        return Output(self.out, inputs=self._inputs, replaces=self._holds)
 
     def _holds(self, file: Path) -> bool:
         """Whether a file is a network that this run published, and so can give again."""

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bench.games import make_game, names_a_game
+from bench.games import names_a_game
 from bench.jobs.folder import RunFolder
 from bench.jobs.pool import LocalPool, Pool, in_order, usable_cores
 from bench.jobs.user_files import UserFiles
@@ -73,8 +73,8 @@ def train(
     """Write the best network to the file `out`. The same call resumes, from `out`.training/."""
     if names_a_game(os.fspath(out)):
         raise InputError(f"net={out} would mean that game's shipped network: add .nnue to --out")
-    game = make_game(training.game)
-    home = Home(game, out)
+    home = Home(training, out)
+    game = home.game
     start = None if home.done.start else find_start(game, training.start)
     settings = {"game": game.spec, "games": 0, "files": UserFiles.pack(game, ()).digests}
     settings |= {key: getattr(training, key) for key in _OWN_SETTINGS}

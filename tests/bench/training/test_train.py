@@ -108,13 +108,13 @@ def test_a_network_that_was_put_at_the_output_is_not_written_over(pool, tmp_path
     with pytest.raises(bench.InputError, match="it is a network"):
         train(2)
     other = Path(shutil.copy(out, tmp_path / "other.nnue"))
-    with pytest.raises(bench.InputError, match="it is a network"):
+    with pytest.raises(bench.InputError, match="this command reads it"):
         train(1, "eeex", str(other), other)
     assert out.read_bytes() == other.read_bytes() == mine
 
 
 def test_a_released_folder_goes_on_and_learns_from_its_shards(pool, tmp_path):
-    shutil.copytree(ROOT / "tests" / "released" / "training", tmp_path, dirs_exist_ok=True)
+    shutil.copytree(ROOT / "tests/released/0.2.0/training", tmp_path, dirs_exist_ok=True)
     out = tmp_path / "released.nnue"
     assert read_network(out).policy is None
     bench.make_bot(f"mcts:sims=20,net={out}").think(CHESS.start())
