@@ -70,12 +70,12 @@ def encoding_of(path: Path) -> str:
 
 
 def _sample(path: Path) -> bytes:
-    """The first lines that are not plain ASCII. A bomb or a damaged end is found on the way."""
+    """The first stretch that is not plain ASCII. A bomb or a damaged end is found on the way."""
     sample, limit = b"", max(MAX_UNPACKED, MAX_EXPANSION * path.stat().st_size)
     with _unpacked(path) as stream:
-        while block := stream.read(_BLOCK) + stream.readline(_BLOCK):
+        while block := stream.read(_BLOCK):
             if not sample and (b"\0" in block or not block.isascii()):
-                sample = block
+                sample = block + stream.read(_BLOCK)  # a character may lie across the two
             if stream.tell() > limit:
                 raise InputError(
                     f"{path} unpacks to over {limit:,} bytes: if it should, unpack it first"

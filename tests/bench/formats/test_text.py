@@ -41,11 +41,17 @@ def test_zstandard_is_read_as_lichess_packs_its_games(tmp_path):
     assert lines(path, content) == TAGS.splitlines() * 2
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16"])
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16", "utf-32"])
 @pytest.mark.parametrize("place", [0, 16_383, 16_384, 300_000])
 def test_one_accent_anywhere_in_a_long_file_is_read(tmp_path, encoding, place):
     written = ("1. e4 e5\n" * 40_000)[:place] + "é\n" + "1. d4 d5\n" * 10_000
     assert lines(tmp_path / "games.pgn", written.encode(encoding)) == written.splitlines()
+
+
+@pytest.mark.parametrize("shift", range(3))
+def test_a_long_file_in_another_script_is_read_wherever_its_sample_ends(tmp_path, shift):
+    written = "e" * shift + "{丁立人}" * 10_000
+    assert lines(tmp_path / "games.pgn", written.encode()) == [written]
 
 
 def test_a_file_that_turns_to_another_encoding_is_refused_with_the_place(tmp_path):
