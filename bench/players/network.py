@@ -10,25 +10,32 @@ from importlib.machinery import SourceFileLoader
 from pathlib import Path
 from threading import Lock
 from types import ModuleType
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-from search.bots.base import Bot, Choice, Clock
-from search.inputs.errors import InputError, quoted
+from search.bots.base import MAX_SECONDS, Bot, Choice, Clock, TimeControl
+from search.game.codes import LOGIT_SCORE
+from search.inputs.arguments import whole
+from search.inputs.errors import InputError, quoted, within
 from search.inputs.settings import Reader, boolean, integer, number, read_settings
 from search.mcts.guidance import Guidance
 
 if TYPE_CHECKING:
     from search.game.base import Game
     from search.game.state import State
-    from search.mcts.guided import Evaluator, GuidedSearch
+    from search.mcts.batched import BatchedSearch
+    from search.mcts.guided import Evaluator
     from search.mcts.roots import Searched
+
+DEFAULT_BATCH, MAX_BATCH = 16, 1024
 
 _READERS: dict[str, Reader] = {
     **dict.fromkeys(("file", "function", "weights", "name"), str),
-    **dict.fromkeys(("sims", "considered"), integer),
+    **dict.fromkeys(("sims", "considered", "batch"), integer),
     "root": str.lower,
-    **dict.fromkeys(("noise", "decisive"), boolean),
+    **dict.fromkeys(("noise", "decisive", "reuse"), boolean),
     **dict.fromkeys(("temperature", "c", "value_scale", "alpha", "noise_share"), number),
+    "time": number,
+    "tc": TimeControl.parse,
 }
 
 
@@ -59,10 +66,26 @@ class NetworkBot(Bot):
 
     name = "network"
 
-    def __init__(self, file: Path, function: str, weights: Path | None, guidance: Guidance) -> None:
+    def __init__(
+        self,
+        file: Path,
+        function: str,
+        weights: Path | None,
+        time: float | None = None,
+        tc: TimeControl | None = None,
+        batch: int = DEFAULT_BATCH,
+        reuse: bool = True,
+        **guidance: Any,
+    ) -> None:
+        if time is not None:
+            within("time", time, 0.001, MAX_SECONDS)
+        if (time or tc) and guidance.get("root") == "gumbel" and "sims" not in guidance:
+            raise InputError("root=gumbel must know its budget: give sims too")
+        self.seconds, self.time_control, self._sims = time, tc, guidance.get("sims")
+        self._batch, self._reuse = whole("batch", batch, 1, MAX_BATCH), reuse
         self._file, self._function, self._weights = file, function, weights
-        self._guidance, self._seed = guidance, 0
-        self._search: GuidedSearch | None = None
+        self._guidance, self._seed = Guidance(**guidance), 0
+        self._search: BatchedSearch | None = None
 
     @classmethod
     def from_settings(cls, settings: Mapping[str, str]) -> NetworkBot:
@@ -73,18 +96,18 @@ class NetworkBot(Bot):
             )
         file = _existing(values.pop("file"))
         weights = _existing(values.pop("weights")) if "weights" in values else None
-        return cls(file, values.pop("function", "load"), weights, Guidance(**values))
+        return cls(file, values.pop("function", "load"), weights, **values)
 
     def prepare(self, game: Game) -> None:
         if self._search and self._search.encoding.game == game:
             return
-        from search.mcts.guided import GuidedSearch
+        from search.mcts.batched import BatchedSearch
 
         try:
             with _PRINTS_TO_STDERR:
-                search = GuidedSearch(game, self._load(game), self._guidance)
-                start = game.start()
-                search.encoding.move(start, search.run([start]).actions[0])
+                evaluate = self._load(game)
+                search = BatchedSearch(game, evaluate, self._guidance, self._batch, self._reuse)
+                search.search(game.start(), 1, None)
         except (Exception, SystemExit) as error:
             cause = f"{type(error).__name__}: {' '.join(str(error).split())[:300]}"
             cause = str(error) if isinstance(error, InputError) else cause
@@ -96,6 +119,7 @@ class NetworkBot(Bot):
         self._seed = seed % 2**63
         if self._search:
             self._search.reseed(self._seed)
+            self._search.forget()
 
     def search(self, states: Sequence[State]) -> Searched:
         """Search several positions at once, which is much quicker than one by one."""
@@ -105,13 +129,16 @@ class NetworkBot(Bot):
             return self._search.run(states)
 
     def think(self, state: State, clock: Clock | None = None) -> Choice:
-        from search.evaluation import LOGIT_SCORE
+        from search.bots.engine import allot
 
-        found = self.search([state])
+        self.prepare(state.game)
         assert self._search
-        score = 2 * LOGIT_SCORE * math.atanh(max(-0.9999, min(0.9999, found.values.item())))
-        move = self._search.encoding.move(state, found.actions[0])
-        return Choice(move, round(score), None, int(found.visits.sum()))
+        seconds = allot(self.seconds, self.time_control, clock)
+        sims = self._sims if self.seconds or self.time_control else self._guidance.sims
+        with _PRINTS_TO_STDERR:
+            move, value, made = self._search.search(state, sims, seconds[0] if seconds else None)
+        score = 2 * LOGIT_SCORE * math.atanh(max(-0.9999, min(0.9999, value)))
+        return Choice(state.game.write_move(state.packed, move), round(score), None, made)
 
     def close(self) -> None:
         self._search = None

@@ -42,7 +42,7 @@ class PlayedGame(NamedTuple):
 
 
 def play(bot: Bot, fixtures: Sequence[Fixture], max_plies: int) -> Iterator[PlayedGame]:
-    if isinstance(bot, NetworkBot):
+    if isinstance(bot, NetworkBot) and not (bot.seconds or bot.time_control):
         return _side_by_side(bot, fixtures, max_plies)
     return (_refereed(bot, fixture, max_plies) for fixture in fixtures)
 

@@ -89,13 +89,7 @@ class Engine(Bot):
         self._stop[0] = stopped
 
     def _allot(self, clock: Clock | None) -> tuple[float, float] | None:
-        """The seconds that this move should take, and the most that it may, if time limits it."""
-        if clock is None and self.time_control is not None:
-            clock = self.time_control.start()
-        if clock is None:
-            return None if self.seconds is None else (self.seconds, self.seconds)
-        share, most = share_of(clock)
-        return min(share, self.seconds or share), min(most, self.seconds or most)
+        return allot(self.seconds, self.time_control, clock)
 
     @abstractmethod
     def _set_up(self, game: Game) -> None:
@@ -108,6 +102,18 @@ class Engine(Bot):
     @abstractmethod
     def _forget(self) -> None:
         """Return to the state before any game."""
+
+
+def allot(
+    seconds: float | None, control: TimeControl | None, clock: Clock | None
+) -> tuple[float, float] | None:
+    """The seconds that a move should take, and the most that it may, if time limits it."""
+    if clock is None and control is not None:
+        clock = control.start()
+    if clock is None:
+        return None if seconds is None else (seconds, seconds)
+    share, most = share_of(clock)
+    return min(share, seconds or share), min(most, seconds or most)
 
 
 def share_of(clock: Clock) -> tuple[float, float]:

@@ -18,6 +18,7 @@ from search.kernel.stopping import run_stoppable
 from search.mcts.constants import CONSTANTS, WITHOUT_LEAF_SEARCH
 from search.mcts.growth import Growth
 from search.mcts.plain import PlainUct
+from search.mcts.reuse import follows
 from search.mcts.seams import SEAMS
 from search.mcts.simulation import USE_PRIOR, USE_SOLVER, USE_TRANSPOSITIONS
 
@@ -123,10 +124,8 @@ class Mcts(Searcher):
         return run_stoppable([grow], self._stop, deadline)[0]
 
     def _grow(self, state: State, simulations: int) -> Choice:
-        # What the tree knows of repetitions holds only if this game went through its root.
         history, search = state.history, self._search
-        follows = len(history) <= 16 or self._last in (history[:-8], history[:-16])
-        if not (self._reuse and follows and self._last not in (b"", history)):
+        if not (self._reuse and follows(self._last, history)):
             search.clear()
         self._last = history
         if isinstance(search, PlainUct):

@@ -37,7 +37,7 @@ class Batch(Protocol):
     def game(self) -> Game: ...
 
 
-class _Space(NamedTuple):
+class Space(NamedTuple):
     """The search's memory, with a row for each game. `open_leaves` says what each array holds."""
 
     keys: np.ndarray
@@ -87,7 +87,7 @@ class GuidedSearch:
         records, known, known_last = self._positions(games)
         if len(records) > len(self._space.trees):
             self._space = self._allocate(len(records))
-        guidance, space = self._guidance, _Space(*(rows[: len(records)] for rows in self._space))
+        guidance, space = self._guidance, Space(*(rows[: len(records)] for rows in self._space))
         leaves.plant(space.trees, known, known_last, space.keys, space.last)
         space.depths[:] = 0
         self._evaluate_leaves(records, space)
@@ -95,8 +95,8 @@ class GuidedSearch:
         considered = guidance.considered if guidance.root == "gumbel" else 1
         for due in halving_schedule(guidance.sims, considered):
             puct.select(
-                space.trees, space.paths, space.depths, roots.draws, due, float(guidance.c),
-                float(guidance.value_scale),
+                space.trees, space.paths, space.depths, roots.draws, roots.earlier, due,
+                float(guidance.c), float(guidance.value_scale),
             )  # fmt: skip
             searched = int(np.count_nonzero(space.depths != puct.PROVEN))
             if not searched:
@@ -117,15 +117,15 @@ class GuidedSearch:
             raise InputError(f"these games are {games.game.spec}, not {self.encoding.game.spec}")
         return games._positions
 
-    def _allocate(self, size: int) -> _Space:
-        nodes = 1 + MAX_LEGAL + NODES_PER_SIMULATION * self._guidance.sims
+    def _allocate(self, size: int, nodes: int = 0) -> Space:
+        nodes = nodes or 1 + MAX_LEGAL + NODES_PER_SIMULATION * self._guidance.sims
         needed = size * nodes * NODE.itemsize
         if needed > psutil.virtual_memory().total:
             raise InputError(
                 f"{size:,} trees of {self._guidance.sims:,} simulations need {needed >> 30} GB, "
                 "more than this machine has"
             )
-        return _Space(
+        return Space(
             keys=np.zeros((size, leaves.KEY_ROOM), np.int64),
             last=np.zeros(size, np.int64),
             trees=np.zeros((size, nodes), NODE),
@@ -137,17 +137,22 @@ class GuidedSearch:
             masks=np.ones((size, self.encoding.actions), np.uint8),
         )
 
-    def _evaluate_leaves(self, records: np.ndarray, space: _Space) -> None:
+    def _evaluate_leaves(self, records: np.ndarray, space: Space) -> None:
         count = leaves.open_leaves(
-            self.encoding._coder, records, *space[:5], bool(self._guidance.decisive), *space[5:]
-        )
+            self.encoding._coder, records, space.keys, space.last, space.trees, space.paths,
+            space.depths, bool(self._guidance.decisive), space.waiting, space.actions,
+            space.observations, space.masks,
+        )  # fmt: skip
         if not count:
             return
         rows = len(records) if self._pad else count
         observations = space.observations[:rows].reshape(rows, *self.encoding.shape)
         answer = self.evaluate(observations, space.masks[:rows].view(bool))
         logits, values = _arrays(answer, rows, self.encoding.actions)
-        row = puct.absorb(*space[2:5], space.waiting[:count], space.actions, logits, values)
+        row = puct.absorb(
+            space.trees, space.paths, space.depths, space.waiting[:count], space.actions, logits,
+            values,
+        )  # fmt: skip
         if row == puct.ALL_SOUND:
             return
         if abs(values[row]) <= puct.VALUE_LIMIT:

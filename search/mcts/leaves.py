@@ -19,6 +19,7 @@ def plant(trees: Array, known: Array, known_last: Array, keys: Array, last: Arra
     """Empty the trees, and take over the latest keys of each game."""
     for game in range(len(trees)):
         clear(trees[game], ROOT, NO_MOVE)
+    for game in range(len(keys)):
         last[game] = min(known_last[game], MAX_HISTORY - 1)
         for back in range(last[game] + 1):
             keys[game, last[game] - back] = known[game, known_last[game] - back]
@@ -50,7 +51,7 @@ def open_leaves(
     """
     moves, rows = move_buffer(), 0
     for game in range(len(roots)):
-        tree, path, depth, line = trees[game], paths[game], depths[game], keys[game]
+        tree, path, depth, line = trees[game % len(trees)], paths[game], depths[game], keys[game]
         if depth == PROVEN:
             continue
         leaf, state, here, count = tree[path[depth]], clone(roots[game]), last[game], 0

@@ -1,6 +1,7 @@
 """The half of a guided simulation that needs no game: choosing a leaf, and hearing its worth.
 
-Every array has a row for each game. A simulation's leaf is `paths[game, depths[game]]`.
+Every array has a row for each game, or for each leaf if all share one tree. A simulation's leaf is
+`paths[game, depths[game]]`.
 """
 
 import math
@@ -11,7 +12,7 @@ from search.compiler.jit import Array, helper, inline, kernel
 from search.game.codes import DRAW, LOSS
 from search.mcts.tree import ROOT, back_up
 
-PROVEN = -1  # in place of a depth, once the root is proven
+PROVEN = -1  # in place of a depth, for a row with nothing to search
 ALL_SOUND = -1
 VISIT_OFFSET = 50  # in Gumbel's scale for values, as its authors chose
 LOWEST_LOGIT = -60.0  # below the greatest, so that no prior rounds to zero
@@ -43,10 +44,11 @@ def _by_puct(tree: Array, node: int, exploration: float) -> int:
 
 
 @helper
-def _by_halving(tree: Array, draws: Array, due: int, value_scale: float) -> int:
+def _by_halving(tree: Array, draws: Array, earlier: Array, due: int, value_scale: float) -> int:
     """The root's best move among those with `due` visits, by Gumbel draw, logit and value.
 
-    Where the moves that were due are proven lost, the next best catch up.
+    Its `earlier` visits do not count. Where the moves that were due are proven lost, the next
+    best catch up.
     """
     first, count, most = tree[ROOT].first, tree[ROOT].children, 0
     for index in range(first, first + count):
@@ -55,7 +57,8 @@ def _by_halving(tree: Array, draws: Array, due: int, value_scale: float) -> int:
     best, best_rank, best_score = first, -(1 << 40), -np.inf
     for index in range(count):
         child = tree[np.uint64(first + index)]
-        rank = child.visits if child.visits <= due else -child.visits
+        visits = child.visits - earlier[np.uint64(index)]
+        rank = visits if visits <= due else -visits
         if rank >= best_rank and child.proof != LOSS:
             score = draws[np.uint64(index)] + (scale * _mean(child) if child.visits else 0.0)
             if rank > best_rank or score > best_score:
@@ -63,26 +66,65 @@ def _by_halving(tree: Array, draws: Array, due: int, value_scale: float) -> int:
     return best
 
 
+@helper
+def _walk(
+    tree: Array, path: Array, draws: Array, earlier: Array, row: int, due: int, exploration: float,
+    value_scale: float,
+) -> int:  # fmt: skip
+    """Go down to a leaf. The root goes by sequential halving if there are `draws`."""
+    node, depth = ROOT, 0
+    while tree[node].children and not tree[node].proof:
+        if depth or not len(draws):
+            node = _by_puct(tree, node, exploration)
+        else:
+            node = _by_halving(tree, draws[row], earlier[row], due, value_scale)
+        depth += 1
+        path[depth] = node
+    return depth
+
+
 @kernel
 def select(
-    trees: Array, paths: Array, depths: Array, draws: Array, due: Array, exploration: float,
-    value_scale: float,
+    trees: Array, paths: Array, depths: Array, draws: Array, earlier: Array, due: Array,
+    exploration: float, value_scale: float,
 ) -> None:  # fmt: skip
-    """Walk each tree to a leaf. The root goes by sequential halving if there are `draws`.
+    """Walk each tree to a leaf.
 
     `due` says for each number of moves how many visits the next to be tried has had.
     """
     for game in range(len(trees)):
-        tree, path, node, depth = trees[game], paths[game], ROOT, 0
-        while tree[node].children and not tree[node].proof:
-            if depth or not len(draws):
-                node = _by_puct(tree, node, exploration)
-            else:
-                visits = due[min(tree[ROOT].children, len(due) - 1)]
-                node = _by_halving(tree, draws[game], visits, value_scale)
-            depth += 1
-            path[depth] = node
+        visits = due[min(trees[game][ROOT].children, len(due) - 1)]
+        depth = _walk(
+            trees[game], paths[game], draws, earlier, game, visits, exploration, value_scale
+        )
         depths[game] = depth if depth else PROVEN
+
+
+@inline
+def _add_losses(tree: Array, path: Array, depth: int, losses: int) -> None:
+    tree[ROOT].visits += losses
+    for ply in range(1, depth + 1):
+        tree[path[ply]].visits += losses
+        tree[path[ply]].total -= losses
+
+
+@kernel
+def select_several(
+    tree: Array, paths: Array, depths: Array, draws: Array, earlier: Array, due: int,
+    exploration: float, value_scale: float,
+) -> int:  # fmt: skip
+    """Walk one tree once for each path, with virtual losses. Returns how many leaves differ."""
+    chosen = 0
+    for row in range(len(paths)):
+        depths[row] = _walk(tree, paths[row], draws, earlier, 0, due, exploration, value_scale)
+        _add_losses(tree, paths[row], depths[row], 1)
+    for row in range(len(paths) - 1, -1, -1):
+        _add_losses(tree, paths[row], depths[row], -1)
+        for other in range(row):
+            if depths[row] != PROVEN and paths[other, depths[other]] == paths[row, depths[row]]:
+                depths[row] = PROVEN
+        chosen += depths[row] != PROVEN
+    return chosen
 
 
 @kernel
@@ -93,7 +135,7 @@ def absorb(
     """Take the evaluator's answers for the `waiting` games. Returns the first unsound row."""
     for row in range(len(waiting)):
         game = waiting[row]
-        tree, path, legal, given = trees[game], paths[game], actions[game], logits[row]
+        tree, path, legal, given = trees[game % len(trees)], paths[game], actions[game], logits[row]
         first, count = tree[path[depths[game]]].first, tree[path[depths[game]]].children
         top, total = np.float32(-1e30), np.float32(0)
         sound = abs(values[row]) <= VALUE_LIMIT

@@ -9,6 +9,13 @@ from search.mcts.tree import ROOT, clear, used
 NOWHERE = -1
 
 
+def follows(last: bytes, history: bytes) -> bool:
+    """Whether a game went through the last root. Only then do the tree's repetitions hold."""
+    if last in (b"", history):
+        return False
+    return len(history) <= 16 or last in (history[:-8], history[:-16])
+
+
 @inline
 def _child_with_key(tree: Array, node: int, state: Record, key: int) -> int:
     """Find the child whose position has a key, and move `state` on to it."""

@@ -56,7 +56,7 @@ def halving_schedule(simulations: int, considered: int) -> np.ndarray:
 
 
 class Roots:
-    """The roots of trees that have been evaluated and not yet searched."""
+    """The roots of trees that have been evaluated, and are now to be searched."""
 
     def __init__(
         self, trees: np.ndarray, actions: np.ndarray, guidance: Guidance, rng: np.random.Generator
@@ -66,7 +66,9 @@ class Roots:
         self._real = real = np.arange(counts.max()) < counts[:, None]
         self._children = trees[:, ROOT + 1 : ROOT + 1 + real.shape[1]]
         self._legal = np.where(real, actions[:, : real.shape[1]], -1).astype(np.int64)
-        self._own_values = -self._nodes["total"]
+        self._own_values = -self._nodes["total"] / np.maximum(self._nodes["visits"], 1)
+        self.earlier = self._children["visits"].copy()
+        """The visits that each move has from a tree that was kept."""
         self._priors = np.where(real, self._children["prior"], 0).astype(np.float64) + _TINY
         self.draws = np.empty((0, 0))
         """For Gumbel selection: each move's logit, plus its noise."""
@@ -102,7 +104,7 @@ class Roots:
             with np.errstate(divide="ignore"):
                 scores = np.log(policies) / guidance.temperature + self._rng.gumbel(size=ties.shape)
         else:
-            ranks = np.where(worthy, visits, -1)
+            ranks = np.where(worthy, visits - self.earlier * (guidance.root == "gumbel"), -1)
             scores = np.where(ranks == ranks.max(1, keepdims=True), ties, -np.inf)
         actions = self._legal[np.arange(len(scores)), scores.argmax(1)]
         values = np.clip((policies * means).sum(1), -1, 1).astype(np.float32)
