@@ -31,7 +31,9 @@ FORMAT = 1
 RUN_FILE = "run.json"
 LOCK_FILE = ".lock"
 _DOERS = ("command", "cpu")  # a run that is resumed with others notes them too
-_STATE = re.compile(r"(run|tree|leads|progress)\.json|games\.jsonl|start\.nnue|shard-.*\.npz")
+_STATE = re.compile(
+    r"(run|tree|leads|progress)\.json|games\.jsonl|(start|generation-.*)\.nnue|shard-.*\.npz"
+)
 
 
 @dataclass(frozen=True)
@@ -147,11 +149,8 @@ class RunFolder:
         if run is None:
             if any(self.path.glob("*.jsonl")):
                 raise InputError(f"{self.path} has games but no {RUN_FILE}: choose another --out")
-            for file in self.path.glob("*"):
-                if is_run_state(file.name):
-                    raise InputError(
-                        f"{self.path} has a {file.name} but no {RUN_FILE}: choose another --out"
-                    )
+            for name in filter(is_run_state, (each.name for each in self.path.glob("*"))):
+                raise InputError(f"{self.path} has {name} but no {RUN_FILE}: choose another --out")
             return None
         stored = {"kind": run.get("kind"), **run["settings"]}
         for key, wanted in {"kind": self._run["kind"], **self._settings}.items():

@@ -40,9 +40,7 @@ def to_record(notation: NotationReader, game: PgnGame, index: int, spec: str) ->
         state = state.play(moves[-1])
     comments = game.comments()
     scores = [_score(comment, side) for comment, side in zip(comments, sides, strict=True)]
-    marks = [
-        (ply, found[-1]) for ply, text in enumerate(comments) if (found := _LOSS.findall(text))
-    ]
+    marks = [(ply, each[-1]) for ply, each in enumerate(map(_LOSS.findall, comments)) if each]
     mistakes = [
         Mistake(ply, moves[ply], line.split()[0], float(loss), tuple(line.split()))
         for ply, (loss, line) in marks
@@ -84,7 +82,7 @@ def _score(comment: str, side: int) -> tuple[int | None, int | None]:
         score = (WIN_SCORE - plies) * (-1 if value < 0 else 1) if mate else 100 * value
         return round(score), int(depth) if depth else None
     if found := _RUNNER_COMMENT.match(comment):
-        sign, pawns, plies, depth = found.groups()
-        size = round(100 * float(pawns)) if pawns else WIN_SCORE - int(plies)
+        sign, pawns, to_end, depth = found.groups()
+        size = round(100 * float(pawns)) if pawns else WIN_SCORE - int(to_end)
         return -size if sign == "-" else size, int(depth) if depth else None
     return None, None

@@ -12,6 +12,7 @@ import typer
 from bench.cli import app, main
 from bench.formats.output import Output
 from bench.jobs.folder import is_run_state
+from bench.study.settings import BUDGETS, Budget
 from tests.imports import ROOT
 
 ONE = "--workers 1"
@@ -37,7 +38,7 @@ FOLDERS = [
     f"spsa chess alphabeta:nodes=20 --tune rfp_margin --games 2 --max-plies 12 {ONE} --out",
     f"openings chess --positions 1 --nodes 30 {ONE} --out",
     f"scaling chess alphabeta:nodes=20 --budgets 1,2 --games 2 --max-plies 12 {ONE} --out",
-    f"study chess --nodes 16 {ONE} --out",
+    f"study chess {ONE} --out",
 ]
 SLOW = ("train", "tune", "study", "scaling")
 INPUTS = {"--from", "--start", "--openings", "--run", "--puzzles", "--baseline"}
@@ -62,6 +63,7 @@ def contents(folder):
 @pytest.fixture(autouse=True)
 def desk(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setitem(BUDGETS, "quick", Budget(2, 16))
     monkeypatch.setattr("sys.stdin", io.StringIO("e2e4\nresign\n" * 2))
     shutil.copytree(ROOT / "tests/released/tournament", "run")
     shutil.copy(ROOT / "tests/released/0.2.0/marked.pgn", "games.pgn")
@@ -97,7 +99,7 @@ def test_a_network_and_another_runs_games_are_refused(command, refused):
     network = shutil.copy(ROOT / "eeex/networks/chess.nnue", f"network{FILES[command]}")
     os.symlink("other/games.jsonl", link := f"link{FILES[command]}")
     before = contents(".")
-    assert "network" in refused(*command.split(), network)
+    assert "it is a network" in refused(*command.split(), network)
     assert "belongs to the run" in refused(*command.split(), link)
     assert "other/games.jsonl" in refused(*command.split(), "other/games.jsonl")
     assert contents(".") == before
@@ -110,6 +112,7 @@ def test_a_network_and_another_runs_games_are_refused(command, refused):
         "annotate games.pgn --bot alphabeta:depth=1,weights=a:b.pgn --out a:b.pgn",
         "puzzles chess --from a:b.epd --out a:b.epd",
         "tune mine.toml:promotions=Q --out mine.toml",
+        "train mine.toml+atomic --out mine.toml",
         "solve mine.toml KvK --against chess --out mine.toml",
         "profile chess --baseline profile.json --out profile.json",
         "view a:b.html --out a:b.html",

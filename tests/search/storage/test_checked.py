@@ -8,6 +8,7 @@ import pytest
 import bench
 from bench.analysis.tree import MAX_PLIES, Node, read_tree
 from search import InputError
+from search.evaluation.weights import read_weights
 from search.storage.checked import read_json
 from tests.imports import ROOT
 
@@ -45,6 +46,7 @@ READERS = {
     "tournament/games.jsonl": bench.rate,
     "0.2.0/tree/tree.json": lambda path: read_tree(path.parent),
     "profile.json": bench.read_profile,
+    "weights.json": lambda path: read_weights(path, bench.make_game("chess")),
 }
 
 
