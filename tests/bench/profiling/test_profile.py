@@ -196,11 +196,11 @@ def test_a_damaged_baseline_is_refused(refused, tmp_path, samples):
     saved = Profile((Row("chess", "perft", "rexlab", "/s", {"a": (1,)}),), {}, {}, {}, {}).to_json()
     saved["rows"][0]["samples"] = samples
     (path := tmp_path / "old.json").write_text(json.dumps(saved))
-    assert "is not a profile" in refused("profile", "--baseline", path)
+    assert "is damaged, or is another kind of file" in refused("profile", "--baseline", path)
 
 
 @pytest.mark.parametrize(
-    ("text", "cause"), [('{"format": 2}', "format 2"), ("[]", "not a"), ("", "not a")]
+    ("text", "cause"), [('{"format": 2}', "format 2"), ("[]", "another kind"), ("", "another kind")]
 )
 def test_a_baseline_of_another_format_is_refused(refused, tmp_path, text, cause):
     (path := tmp_path / "old.json").write_text(text)
