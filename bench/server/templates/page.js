@@ -32,13 +32,14 @@ export function makePage(tab, dispatch) {
     shown = game;
   }
 
-  function drawTold(game, position) {
+  function drawTold(game, position, rules) {
     const told = position?.told ?? [], ids = pathTo(game, game.cursor).slice(-told.length);
     $("told").replaceChildren(...told.map(({ words, utterance }, place) => {
       const line = element("div");
       line.append(element("b", numbered(game, ids[place])), ` ${SIDES[turnOf(game, ids[place]).side]} ${words}.`, element("q", utterance, "rv-says"));
       return line;
     }));
+    if (position && !told.length) $("told").append(element("small", rules?.goal));
     write(part("notes"), position?.notes.join(" · ") ?? "");
   }
 
@@ -69,7 +70,7 @@ export function makePage(tab, dispatch) {
     const arrows = game ? drawAnalysis(tab, game, position) : "";
     if (shown) offerMoves(game && rules && mayMove(tab, game) ? position : null, arrows);
     if (!game) return;
-    whenChanged("told", [position], () => drawTold(game, position));
+    whenChanged("told", [position, rules], () => drawTold(game, position, rules));
     drawTree(game);
   }
 
@@ -101,7 +102,8 @@ export function makePage(tab, dispatch) {
     write($("status"), headline);
     write($("advice"), !hinted ? advice : tab.hint.line ? `Hint: try ${tab.hint.line.labels[0]}.` : "Looking for a hint…");
     write($("waiting"), compiling ? "Compiling this game. That happens once, and may take a minute." : "");
-    write($("notice"), stored ? tab.notice : "The browser has no room to keep your games. Save them, and discard some.");
+    write($("notice"), tab.notice);
+    write($("full"), stored ? "" : "The browser cannot store all of your games, so a reload would lose the latest. Save them, and discard some.");
     write($("error"), tab.dialog ? "" : problem);
     $("alarm").hidden = !problem || !!tab.dialog;
     write($("alarm").lastChild, refusal(tab) ? "Try again" : "OK");
