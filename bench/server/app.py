@@ -61,7 +61,10 @@ def serve(
     workers, compiling = Workers(), Compiling()
     with listener, closing(workers), install_listener("numba:compile", compiling):
         app = make_app(offer, workers, compiling)
-        server = uvicorn.Server(uvicorn.Config(app, log_level="error", lifespan="off"))
+        settings = uvicorn.Config(
+            app, log_level="error", lifespan="off", timeout_graceful_shutdown=5
+        )
+        server = uvicorn.Server(settings)
         workers.closing = lambda: server.should_exit
         announce(f"http://{HOST}:{listener.getsockname()[1]}/")
         server.run([listener])

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from typing import Any
 
-from bench.formats.notation import NotationReader, split_line
+from bench.formats.notation import NULL_MOVES, NotationReader, split_line, with_passing
 from bench.formats.pgn import PgnGame, read_pgn_text
 from bench.formats.pgn_tree import tree_of
+from bench.games import CONTROL
 from bench.server.ask import MOST_PLIES
 from bench.server.offer import Offer
 from bench.server.trees import PASTED, line_tree, page_tree
@@ -44,14 +45,19 @@ def read_pasted(offer: Offer, chosen: Game, text: str) -> list[dict[str, Any]]:
 
 def _record(offer: Offer, chosen: Game, reader: NotationReader, found: PgnGame) -> GameRecord:
     """A game with no Variant tag is chess, as PGN says, unless it cannot be."""
+
+    def read_as(game: Game) -> GameRecord:
+        if NULL_MOVES.intersection(found.words()):
+            game = offer.game(with_passing(game).spec)
+        return to_record(reader, found, 0, game.spec)
+
+    tagged = offer.game(found.spec)
     try:
-        return to_record(reader, found, 0, offer.game(found.spec).spec)
-    except InputError as as_tagged:
-        if "variant" in found.tags:
+        return read_as(tagged)
+    except InputError as as_chess:
+        if "variant" in found.tags or tagged.spec != CONTROL or chosen == tagged:
             raise
         try:
-            return to_record(reader, found, 0, chosen.spec)
+            return read_as(chosen)
         except InputError as as_chosen:
-            if str(as_tagged) == str(as_chosen):
-                raise
-            raise InputError(f"As chess: {as_tagged}\nAs {chosen.title}: {as_chosen}") from None
+            raise InputError(f"As chess: {as_chess}\nAs {chosen.title}: {as_chosen}") from None

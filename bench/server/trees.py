@@ -142,7 +142,6 @@ def _tags(page: PageTree, tree: GameTree, of_game: dict[str, str]) -> list[tuple
     roster |= {"White": white, "Black": black, "Result": tree.result}
     reason = {"Reason": page.reason} if page.reason and not page.tags else {}
 
-    def lacking(tags: dict[str, str]) -> list[tuple[str, str]]:
-        return [(name, value) for name, value in tags.items() if tree.tag(name) is None]
-
-    return [*lacking(roster), *given, *lacking(reason | of_game)]
+    places = {name.lower(): place for place, name in enumerate(roster)}
+    tags = given + [tag for tag in (roster | reason | of_game).items() if tree.tag(tag[0]) is None]
+    return sorted(tags, key=lambda tag: places.get(tag[0].lower(), len(places)))

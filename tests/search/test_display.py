@@ -1,11 +1,15 @@
+import re
 from xml.etree import ElementTree
 
+import chess
 import pytest
 
 import bench
 from search.display.diagram import diagram
 from search.display.presenter import Presenter, presenter_of
+from search.display.reach import reach_diagram
 from search.game.base import Piece
+from search.pieces.betza import read_betza
 
 SVG = "{http://www.w3.org/2000/svg}"
 
@@ -74,3 +78,49 @@ def test_a_move_is_told_in_words(spec, position, move, words):
     presenter = presenter_of(state.game)
     scenes = presenter.scene(state), presenter.scene(state.play(move))
     assert presenter.deed(0, presenter.path(state, move), *scenes).words == words
+
+
+def test_a_game_files_game_shows_check_and_mate_and_reads_them_back():
+    state = bench.make_game("chess:promotions=Q").parse("7k/8/6K1/8/8/8/8/R7 w - - 0 1")
+    presenter = presenter_of(state.game)
+    moves = ["a1a8", "a1h1", "a1a2"]
+    labels = [presenter.label(state, move) for move in moves]
+    assert labels == ["a1a8#", "a1h1+", "a1a2"]
+    assert [presenter.read(state, label) for label in labels] == moves
+    assert [presenter.checked(state.play(move)) for move in moves] == [[63], [63], []]
+
+
+def test_only_the_pieces_that_a_game_has_are_taught():
+    spec = "chess:start=r3k3/p7/8/8/8/8/P7/R3K3 w - - 0 1,promotions=Q"
+    assert {piece.letter for piece in presenter_of(bench.make_game(spec)).lessons()} == {*"PRQK"}
+
+
+@pytest.mark.parametrize("letter", "NBRQ")
+def test_a_diagram_marks_the_squares_that_python_chess_gives(letter):
+    board = chess.BaseBoard(f"8/8/8/8/3{letter}4/8/8/8")
+    reached = {(square % 8 - 3, square // 8 - 3) for square in board.attacks(chess.D4)}
+    reach = presenter_of(bench.make_game("chess")).reach(Piece(0, letter, ""))
+    marks = re.findall(r'"translate\((-?\d+) (-?\d+)\)"', reach_diagram("", reach))
+    shown = {(int(x) // 100, -int(y) // 100) for x, y in marks}
+    assert shown == {place for place in reached if max(place) <= 3}
+
+
+def test_a_diagram_tells_moves_from_captures():
+    svg = ElementTree.fromstring(reach_diagram("", read_betza("fmWfcF")))
+    marks = {group.get("transform"): group[0].tag for group in svg.findall("g")[:-1]}
+    crosses = {"translate(-100 -100)": "path", "translate(100 -100)": "path"}
+    assert marks == {"translate(0 -100)": "circle", **crosses}
+
+
+@pytest.mark.parametrize(
+    ("spec", "position", "words"),
+    [
+        ("eeex", "4k3/8/8/8/8/8/8/4K2R w K - 0 1", "see red"),
+        ("jurassic", "s*6p/8/8/8/8/8/2v5/Uv5V* w - 0 9", "choose the Utahraptor"),
+    ],
+)
+def test_a_move_that_a_newcomer_would_not_find_is_prompted(spec, position, words):
+    state = bench.make_game(spec).parse(position)
+    presenter = presenter_of(state.game)
+    assert words in presenter.prompt(state)
+    assert presenter.prompt(state.game.parse(position.replace(" w ", " b "))) == ""

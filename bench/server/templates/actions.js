@@ -4,7 +4,7 @@ import {
   MODES, asPlayed, bringUp, current, draftOf, newSeed, offers, onDesk, placeOf, positionOf, shelve, turnTo,
 } from "./tab.js";
 import {
-  ROOT, forSaving, isMain, lineAsTree, lineThrough, pathTo, promote, remove, resultOf, sideToMove, turnOf, variationOf,
+  ROOT, forSaving, isMain, isMistake, lineAsTree, lineThrough, pathTo, promote, remove, resultOf, sideToMove, turnOf, variationOf,
 } from "./tree.js";
 
 export const isFinished = (game) => game.nodes[game.end].ply >= game.puzzle.solution.length;
@@ -29,7 +29,7 @@ const STEPS = {
   down: (game) => sibling(game, 1),
   mistake(game) {
     const main = pathTo(game, game.end), from = pathTo(game, game.cursor).findLastIndex((id, ply) => main[ply] === id);
-    const marked = main.filter((id) => game.nodes[id].mistake), reached = isMain(game, game.cursor) ? from : from + 1;
+    const marked = main.filter((id) => isMistake(game.nodes[id])), reached = isMain(game, game.cursor) ? from : from + 1;
     return marked.find((id) => game.nodes[id].ply > reached) ?? marked[0];
   },
 };

@@ -8,7 +8,7 @@ import { isOffline, refusal } from "./requests.js";
 import { library, numbered, status, trouble } from "./sentences.js";
 import { current, draftOf, placeOf, positionOf } from "./tab.js";
 import { drawDraft, drawRules } from "./teaching.js";
-import { lineThrough, pathTo, resultOf, turnOf } from "./tree.js";
+import { isMistake, lineThrough, pathTo, resultOf, turnOf } from "./tree.js";
 
 // The action of one of the page's fixed buttons, for the game in view.
 export function actionOf(tab, { dataset: { act: type, all: every } }) {
@@ -54,7 +54,7 @@ export function makePage(tab, dispatch) {
       list.querySelector("[aria-current]")?.removeAttribute("aria-current");
       button?.setAttribute("aria-current", "step");
       list.scrollTop = button ? button.offsetTop - list.clientHeight / 2 : 0;
-      plot(scored ? line.map((id) => ({ ...game.nodes[id], ...turnOf(game, id) })) : [], game.nodes[game.cursor].ply);
+      plot(scored ? line.map((id) => ({ ...game.nodes[id], ...turnOf(game, id), mistake: isMistake(game.nodes[id]) })) : [], game.nodes[game.cursor].ply);
     });
     whenChanged("tags", [game], () => {
       $("tags").hidden = game.tags.length < 2;

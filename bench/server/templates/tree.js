@@ -25,6 +25,8 @@ export const movesTo = (tree, id) => pathTo(tree, id).slice(1).map((step) => tre
 export const isMain = (tree, id) => pathTo(tree, tree.end)[tree.nodes[id].ply] === id;
 export const sideToMove = (tree, id) => (tree.side + tree.nodes[id].ply) % 2;
 export const resultOf = (tree) => tree.nodes[tree.end].ending?.result ?? "*";
+// Marked by `rexlab annotate`, or with ?, ?? or ?! by anyone else.
+export const isMistake = ({ mistake, nags = [] }) => !!mistake || nags.some((nag) => [2, 4, 6].includes(nag));
 
 // Who made a node's move, and the move's number.
 export function turnOf(tree, id) {

@@ -6,6 +6,7 @@ import socket
 import subprocess
 import time
 from http.client import HTTPConnection
+from select import select
 from urllib.parse import urlsplit
 
 import psutil
@@ -108,6 +109,16 @@ def test_a_search_stops_when_its_asker_goes(server):
     while process.cpu_percent(0.5) > 5:
         pass
     assert process.cpu_times().user < before + 3  # left alone, it would run for ten seconds
+
+
+def test_long_searches_keep_no_other_question_waiting(server):
+    endless = START | {"bot": "alphabeta:nodes=1000000000000"}
+    connections = [searching(server)[0], *(send(server, "search", endless) for _ in range(7))]
+    assert ask(server, "position", START)[0] == 200
+    assert ask(server, "reply", START | {"bot": "alphabeta:nodes=9"})[0] == 200
+    assert select([each.sock for each in connections], [], [], 0)[0] == []
+    for each in connections:
+        each.close()
 
 
 def test_ctrl_c_during_a_search_ends_the_server_quietly():
