@@ -1,15 +1,15 @@
 // Draws what a search or an opening tree says of the position in view.
 import { $, acting, all, whenChanged } from "./dom.js";
+import { moveNumber } from "./movelist.js";
 import { winText } from "./sentences.js";
 import { placeOf } from "./tab.js";
-import { turnOf } from "./tree.js";
+import { turnAt } from "./tree.js";
 
 // Each move of a line is a button, which adds the line as a variation and goes to that move.
 function lineButtons(game, from, { moves, labels }) {
-  const { side, number } = turnOf({ ...game, nodes: [{ ply: game.nodes[from].ply + 1 }] }, 0);
   return labels.map((label, ply) => {
-    const turn = side + ply, prefix = turn % 2 ? (ply ? "" : `${number}… `) : `${number + turn / 2}. `;
-    const button = acting(element("button", prefix + label), { type: "line", at: placeOf(game), from, moves, shown: ply + 1 });
+    const button = acting(element("button"), { type: "line", at: placeOf(game), from, moves, shown: ply + 1 });
+    button.append(moveNumber(turnAt(game, game.nodes[from].ply + ply + 1), !ply), label);
     return Object.assign(button, { tabIndex: ply ? -1 : 0 });
   });
 }

@@ -5,7 +5,7 @@ import { connect } from "./controls.js";
 import { $ } from "./dom.js";
 import { makePage } from "./page.js";
 import { openStorage } from "./storage.js";
-import { MODES, offers, openTab, turnTo } from "./tab.js";
+import { MODES, openTab, turnTo } from "./tab.js";
 
 const offer = JSON.parse($("offer").textContent);
 const { kept, keep, lost } = await openStorage(offer);
@@ -36,7 +36,7 @@ function download({ name, text }) {
 function followAddress() {
   const [game, mode, view = ""] = location.hash.slice(1).split("/");
   const spec = offer.games.find((each) => encodeURIComponent(each.spec) === game)?.spec;
-  if (offers(tab, spec)) {
+  if (spec) {
     turnTo(tab, spec, MODES.includes(mode) ? mode : kept.mode);
     kept.view = /^\w*$/.test(view) ? view : "";
   }

@@ -11,9 +11,12 @@ function remarks(comments = []) {
   return text ? [element("span", text, "remark")] : [];
 }
 
+// Black's move is numbered only where it does not follow White's.
+export const moveNumber = ({ side, number }, apart) => element("span", !side ? `${number}. ` : apart ? `${number}… ` : "", "number");
+
 function moveButton(game, id, prefix = "") {
-  const { label, nags = [], mistake } = game.nodes[id], button = element("button"), text = element("span", prefix + label);
-  text.append(element("span", nags.map((nag) => GLYPHS[nag] ?? "").join("") || mistake?.sign, "rv-sign"));
+  const { label, nags = [], mistake } = game.nodes[id], button = element("button"), text = element("span");
+  text.append(prefix, label, element("span", nags.map((nag) => GLYPHS[nag] ?? "").join("") || mistake?.sign, "rv-sign"));
   button.append(text);
   button.tabIndex = -1;
   button.dataset.node = id;
@@ -30,8 +33,8 @@ function variation(game, first) {
       numbered = true;
       continue;
     }
-    const { before, comments, children: [next, ...rest] } = game.nodes[id], { side, number } = turnOf(game, id), said = remarks(comments);
-    block.append(...remarks(before), moveButton(game, id, !side ? `${number}. ` : numbered ? `${number}… ` : ""), ...said);
+    const { before, comments, children: [next, ...rest] } = game.nodes[id], said = remarks(comments);
+    block.append(...remarks(before), moveButton(game, id, moveNumber(turnOf(game, id), numbered)), ...said);
     numbered = said.length > 0;
     if (next !== undefined) waiting.push({ id: next, others: rest });
     for (const other of others.toReversed()) waiting.push({ bracket: ") " }, { id: other }, { bracket: " (" });

@@ -1,83 +1,15 @@
-// What a tab needs from the server, and what each answer does to it. The needs follow from the tab
-// alone, so after a failure or a reload they are simply asked again, and an answer that is no longer
-// needed is dropped. A request has a `key`, a `question`, a `body`, and perhaps a `delay` in ms.
-import { beginGame, botsTurn, dealKey, dealOf, isFinished } from "./actions.js";
-import {
-  asPlayed, asPuzzle, bringUp, current, draftOf, offers, onDesk, placeOf, positionOf, seat, shelve, titleOf, turnTo,
-} from "./tab.js";
-import { ROOT, endAt, extend, movesTo, pathTo, plant, resultOf, sideToMove } from "./tree.js";
+// What a tab needs from the server. The needs follow from the tab alone, so after a failure or a
+// reload they are simply asked again, and an answer that is no longer needed is dropped. A request
+// has a `key`, a `question`, a `body` and a way to `take` its answer, and perhaps a `delay` in ms.
+import { botsTurn, dealKey, dealOf, isFinished } from "./actions.js";
+import { dealt, grow, inherited, moved, opened, playOn, remember } from "./replies.js";
+import { asPuzzle, current, draftOf, offers, onDesk, placeOf, positionOf, seat, shelve } from "./tab.js";
+import { endAt, movesTo, plant, sideToMove } from "./tree.js";
 
 const ANALYSIS_NODES = [2e4, 2e5, 1e6, 4e6, 16e6], HINT_NODES = 3e5;
 const DEFENCE_DELAY = 600, ANALYSIS_DELAY = 120;
-const MOST_POSITIONS = 400;
 
 const lineTo = (game, id) => ({ game: game.game, start: game.start, moves: movesTo(game, id) });
-
-function remember({ positions }, place, position) {
-  positions.set(place, position);
-  if (positions.size > MOST_POSITIONS) positions.delete(positions.keys().next().value);
-}
-
-// Stores moves that the server has accepted, with the position after the one that is to be shown.
-// A draw that could be claimed ends a game that is played, and no other line.
-function grow(tab, game, from, { steps, position }, shown = 1) {
-  let id = from;
-  const ids = steps.map(({ ending, claim, ...step }) => {
-    id = extend(game, id, step);
-    const closed = game.mode === "play" ? ending ?? claim : ending;
-    if (closed) game.nodes[id].ending ??= closed;
-    return id;
-  });
-  const reached = ids[shown - 1];
-  remember(tab, placeOf(game, reached), position);
-  if (game.cursor === from) game.cursor = reached;
-  return reached;
-}
-
-function playOn(tab, game, from, answer) {
-  const open = resultOf(game) === "*";
-  game.tip = grow(tab, game, from, answer);
-  if (open) endAt(game, game.tip);
-}
-
-function moved(tab, { game: id, from, shown, aside, revealed }, answer) {
-  const game = tab.kept.games[id], { unused, cursor } = game;
-  if (game.mode === "play") playOn(tab, game, from, answer);
-  else if (game.mode === "analyse") {
-    const reached = grow(tab, game, from, answer, shown);
-    if (aside && game.nodes[cursor].parent === from) game.cursor = reached;
-    if (!aside && from === game.end && resultOf(game) === "*") endAt(game, reached);
-    if (unused === game.unused) return;
-  } else if (answer.steps[0].move === game.puzzle.solution[game.nodes[from].ply]) {
-    endAt(game, grow(tab, game, from, answer));
-    Object.assign(game, { missed: "", helped: game.helped || !!revealed });
-    game.nodes[game.end].revealed = !!revealed;
-  } else Object.assign(game, { missed: answer.steps[0].label, misses: game.misses + 1 });
-  game.disposable = false;
-}
-
-function dealt(tab, draft, deal) {
-  tab.kept.opponent = { bot: draft.bot, name: deal.name, side: draft.side };
-  const tree = deal.tree && plant(deal.tree);
-  if (tree && !deal.groups.length) return beginGame(tab, draft, { ...deal, tree });
-  tab.kept.drafts[draft.game] = draft;
-  tab.deal = { ...deal, tree, key: dealKey(draft) };
-}
-
-function opened(tab, { question, body, source }, answer) {
-  if (question === "deal") {
-    turnTo(tab, body.game, "play");
-    return dealt(tab, body, answer);
-  }
-  const games = answer.map((listed) => {
-    const tree = plant(listed);
-    return shelve(tab.kept, { ...tree, mode: "analyse", cursor: source ? ROOT : tree.end, source, disposable: question !== "read" });
-  });
-  const [first] = games, other = question === "read" && first.game !== body.game;
-  bringUp(tab, first);
-  if (other) tab.notice = `That is a game of ${titleOf(tab, first.game)}, so the board has changed to it.`;
-  if (games.length > 1) tab.notice = `${tab.notice} The list of games has all ${games.length}.`.trim();
-}
 
 function* intended(tab) {
   const { move, open, save } = tab.intents, game = tab.kept.games[move?.game];
@@ -97,20 +29,11 @@ function* intended(tab) {
   if (save) yield request("save", "save", { trees: save.trees }, (text) => (tab.download = { name: save.name, text }));
 }
 
-function inheritance(tab, item) {
-  const { kept } = tab, { record, mode, ply, seated, flipped } = item;
-  return {
-    key: `inherit/${JSON.stringify(item)}`, question: "inherit", body: { record },
-    take(listed) {
-      kept.inherited.splice(kept.inherited.indexOf(item), 1);
-      const tree = plant(listed), main = pathTo(tree, tree.end);
-      const dressed = mode === "play" ? asPlayed(tree, item) : mode === "puzzle" ? asPuzzle(tree, item.puzzle) : { ...tree, mode };
-      const game = shelve(kept, { ...dressed, cursor: main[ply] ?? tree.end, flipped: flipped ?? dressed.flipped ?? false });
-      if (seated) seat(kept, game);
-    },
-    refuse: () => (item.refused = true),
-  };
-}
+const inheritance = (tab, item) => ({
+  key: `inherit/${JSON.stringify(item)}`, question: "inherit", body: { record: item.record },
+  take: (listed) => inherited(tab, item, listed),
+  refuse: () => (item.refused = true),
+});
 
 // What an empty desk is filled with.
 function furnishing(tab) {
@@ -146,6 +69,7 @@ function furnishing(tab) {
 
 const analysisOf = (kept, tree) => shelve(kept, { ...tree, mode: "analyse", cursor: tree.end, disposable: true });
 
+// A desk is filled unasked, so that must not close a dialog or drop what the user asked for in it.
 function keepingDialog(tab, change) {
   const { dialog, intents: { open } } = tab;
   change();

@@ -28,11 +28,13 @@ export const resultOf = (tree) => tree.nodes[tree.end].ending?.result ?? "*";
 // Marked by `rexlab annotate`, or with ?, ?? or ?! by anyone else.
 export const isMistake = ({ mistake, nags = [] }) => !!mistake || nags.some((nag) => [2, 4, 6].includes(nag));
 
-// Who made a node's move, and the move's number.
-export function turnOf(tree, id) {
-  const before = tree.side + tree.nodes[id].ply - 1;
+// Who makes a ply, counted from 1, and its move's number.
+export function turnAt(tree, ply) {
+  const before = tree.side + ply - 1;
   return { side: before & 1, number: tree.number + (Math.max(before, 0) >> 1) };
 }
+
+export const turnOf = (tree, id) => turnAt(tree, tree.nodes[id].ply);
 
 function leafFrom(tree, id) {
   while (tree.nodes[id].children.length && !tree.nodes[id].ending) id = tree.nodes[id].children[0];

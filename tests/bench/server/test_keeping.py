@@ -123,7 +123,7 @@ def test_a_move_and_a_save_wait_for_a_server_that_is_down(visit):
 
 
 def test_what_the_first_board_stored_opens_even_with_an_illegal_move(server, visit):
-    stored = json.loads((ROOT / "tests/released/board-tab.json").read_text())
+    stored = json.loads((ROOT / "tests/released/0.2.0/board-tab.json").read_text())
     played = stored["playing"]["chess"]["record"]["moves"].copy()
     stored["record"]["moves"].append("c7c6")  # as a double click on the opening tree did
     page = visit(server.address, place="compiling")
