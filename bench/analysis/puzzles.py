@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import logging
 import os
+import random
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
-from itertools import islice
+from itertools import islice, takewhile
 
-from bench.analysis.puzzle import Judge, Puzzle
+from bench.analysis.puzzle import WINNING_SCORE, Judge, Puzzle
 from bench.formats.output import Output
 from bench.formats.stored import find_games
 from bench.games import make_game
@@ -22,6 +23,7 @@ from bench.viewer.selection import each_game
 from search.alphabeta.bot import AlphaBeta
 from search.display.presenter import presenter_of
 from search.game.base import Game
+from search.game.codes import WIN_SCORE
 from search.game.state import State
 from search.inputs.arguments import MAX_SEED, whole
 
@@ -29,7 +31,8 @@ log = logging.getLogger("rexlab")
 
 MAX_COUNT, MAX_MOVES = 100_000, 4
 GAMES_PER_PUZZLE = 500  # the search is given up after this many, for each puzzle asked for
-GAMES_PER_JOB, PLAYER_NODES, MOST_PLIES = 4, 100, 300
+GAMES_PER_JOB, PLAYER_NODES, MOST_PLIES = 4, 25, 120
+LEAD = 100  # score
 Source = int | GameRecord
 """A stored game, or the seed of a new one."""
 
@@ -54,7 +57,7 @@ def puzzles(
     games: Iterator[Source] = (
         (derive_seed(seed, "puzzle", number) for number in range(GAMES_PER_PUZZLE * count))
         if source is None
-        else each_game(find_games(source), rules.spec)
+        else each_game(find_games(source), rules)
     )
     work, found = FindPuzzles(rules.spec, UserFiles.pack(rules, ()), moves), dict[str, Puzzle]()
     with ExitStack() as stack:
@@ -83,34 +86,48 @@ class FindPuzzles(Work[list[Source], list[Puzzle]]):
     game: str
     user_files: UserFiles
     moves: int
+    stopped: Callable[[], bool] = bool
+    """It is asked between positions. By default it never stops."""
 
     def open(self) -> None:
         self._game = self.user_files.game(self.game)
         self._judge = Judge(self._game, self.moves)
-        # Weak players overlook wins in level positions, which is where the puzzles are.
         self._player = AlphaBeta(nodes=PLAYER_NODES)
 
     def do(self, job: list[Source]) -> list[Puzzle]:
-        found = (filter(None, map(self._judge.puzzle, self._states(source))) for source in job)
-        longest = (max(each, key=lambda puzzle: puzzle.win_in, default=None) for each in found)
+        longest = (max(self._in(source), key=lambda p: p.win_in, default=None) for source in job)
         return list(filter(None, longest))
 
-    def _states(self, source: Source) -> Iterator[State]:
-        if isinstance(source, GameRecord):
-            state = self._game.parse(source.start)
-            for move in source.moves:
-                yield state
-                state = state.play_on().play(move)
+    def _in(self, source: Source) -> Iterator[Puzzle]:
+        states = self._stored(source) if isinstance(source, GameRecord) else self._promising(source)
+        return filter(
+            None, map(self._judge.puzzle, takewhile(lambda _: not self.stopped(), states))
+        )
+
+    def _stored(self, record: GameRecord) -> Iterator[State]:
+        state = self._game.parse(record.start)
+        for move in record.moves:
             yield state
-            return
-        state = self._game.training_start(source)
+            state = state.play_on().play(move)
+        yield state
+
+    def _promising(self, seed: int) -> Iterator[State]:
+        """Puzzles lie in level positions with exposed kings, so whoever leads plays at random."""
+        state, rng = self._game.training_start(seed), random.Random(seed)
         self._player.prepare(self._game)
         self._player.new_game()
         for _ in range(MOST_PLIES):
-            if state.outcome:
+            if state.outcome or self.stopped():
                 return
-            yield state
-            state = state.play(self._player.choose(state))
+            choice = self._player.think(state)
+            score = choice.score or 0
+            # A side that is far ahead has other ways to win.
+            if not WINNING_SCORE <= score < WIN_SCORE - MOST_PLIES and self._judge.is_promising(
+                state
+            ):
+                yield state
+            leads = score > LEAD and state.safe_moves
+            state = state.play(rng.choice(state.safe_moves) if leads else choice.move)
 
 
 def _write_epd(output: Output, game: Game, found: list[Puzzle]) -> None:

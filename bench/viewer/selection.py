@@ -3,21 +3,31 @@
 from __future__ import annotations
 
 import heapq
+import logging
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import reduce
 from itertools import accumulate, groupby
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from bench.formats.notation import NotationReader
 from bench.formats.pgn import RESULTS, PgnGame, read_pgn
 from bench.formats.stored import is_stored_run, stored_games
 from bench.formats.text import line_error, read_lines
+from bench.formats.variants import pgn_name
 from bench.games import runs_a_file
 from bench.tournament.records import GameRecord
 from bench.viewer import pgn
 from search.inputs.errors import InputError, quoted, unknown, within
+
+if TYPE_CHECKING:
+    from search.game.base import Game
+
+log = logging.getLogger("rexlab")
 
 DEFAULT_LIMIT = 100
 MAX_LIMIT = 1000
@@ -120,10 +130,33 @@ class Selection:
         return f"This page holds {len(records):,} of {total:,} games{chosen}: index {indices}."
 
 
-def each_game(path: Path, spec: str) -> Iterator[GameRecord]:
-    """Every game of a file, read by the rules of `spec`."""
-    notation = NotationReader(path)
-    return (_record(notation, entry, spec) for entry in _entries(path))
+def each_game(path: Path, game: Game) -> Iterator[GameRecord]:
+    """A file's games, read by these rules. Those of other variants are skipped, with a note.
+
+    A game that PGN has no name for is often stored as chess, so it takes any whose moves fit.
+    """
+    notation, skipped, name = NotationReader(path), Counter[str](), pgn_name(game.spec)
+    try:
+        for entry in _entries(path):
+            if entry.spec == game.spec or (name and pgn_name(entry.spec) == name):
+                yield _record(notation, entry, game.spec)
+            elif not name and (record := _fitting(notation, entry, game)):
+                yield record
+            else:
+                skipped[entry.spec] += 1
+    finally:
+        if count := skipped.total():
+            kinds = ", ".join(quoted(spec) for spec, _ in skipped.most_common(3))
+            games = f"{count:,} game{'s' * (count > 1)}"
+            log.warning("Skipped %s of other variants in %s: %s.", games, path, kinds)
+
+
+def _fitting(notation: NotationReader, entry: _Entry, game: Game) -> GameRecord | None:
+    with suppress(InputError):
+        record = _record(notation, entry, game.spec)
+        reduce(lambda at, move: at.play_on().play(move), record.moves, game.parse(record.start))
+        return record
+    return None
 
 
 def _entries(path: Path) -> Iterator[_Entry]:

@@ -5,6 +5,8 @@ import pytest
 
 from bench import make_game
 from bench.analysis.puzzle import Judge
+from bench.analysis.puzzles import FindPuzzles, puzzles
+from bench.jobs.user_files import UserFiles
 from search.solver.proof import forced_lengths
 from search.study.subject import steps_of
 
@@ -72,3 +74,24 @@ def test_puzzles_come_from_a_file_of_games(tmp_path, rexlab):
     )
     (puzzle,) = rexlab("puzzles", "chess", "--from", games, "--workers", 1)["puzzles"]
     assert puzzle["solution"] == ["e2e8", "d8e8", "e1e8"]
+
+
+def test_games_of_other_variants_are_skipped(tmp_path, pool, caplog):
+    game = '[FEN "3r2k1/5ppp/8/q7/8/8/4QPPP/4R1K1 w - - 0 1"]\n\n1. {} *\n\n'
+    others = [f'[Variant "{name}"]\n{game.format("N@e4")}' for name in ("Crazyhouse", "Atomic")]
+    (games := tmp_path / "games.pgn").write_text("".join([*others, game.format("h3")]))
+    for spec in ("chess", "eeex"):
+        caplog.clear()
+        assert len(puzzles(spec, source=games, pool=pool)) == 1
+        assert "Skipped 2 games" in caplog.text
+
+
+def test_eeex_yields_puzzles_from_few_games():
+    finder = FindPuzzles("eeex", UserFiles({}), 2)
+    finder.open()
+    found = finder.do(list(range(60)))
+    assert len(found) >= 2
+    for puzzle in found:
+        state = make_game("eeex").parse(puzzle.position)
+        assert forced_lengths(state, 5) == {puzzle.solution[0]: 5}
+        assert state.play_all(puzzle.solution).outcome.winner == state.side
