@@ -26,6 +26,7 @@ from search.evaluation import Evaluation, weights_from_moves
 from search.game.base import Comparable, Game, Packed, Piece
 from search.game.board import diagram
 from search.game.codes import IDENTITY
+from search.game.fingerprint import MARK, fingerprint
 from search.game.state import State
 from search.inputs.errors import InputError, quoted
 from search.inputs.settings import read_settings
@@ -69,7 +70,11 @@ class ChessFamily(Game):
         weights *= -1 if burden else 1
         TERMS.table(weights, "distance_to_mutator_goal")[:] = np.rint(worth)[:, None]
         tuned = None if burden else WEIGHTS / f"{self.family}.json"
-        names = [mutator.name for mutator in self._mutators]
+        own = zip(self._mutators, self._texts, strict=True)
+        names = [
+            mutator.name + (MARK + fingerprint(mutator) if text not in MUTATORS else "")
+            for mutator, text in own
+        ]
         network = self._nearest_network()
         return Evaluation(
             TERMS,

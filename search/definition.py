@@ -62,6 +62,10 @@ class Definition:
         game = self.make(**{key: value for key, value in given.items() if key in taken})
         if self.file or not hasattr(game, "spec"):
             game.declared_as(self.name, self.file, options, mutators)
+        if self.file:
+            from search.game.fingerprint import mark_variant
+
+            mark_variant(game, options)
         return game
 
     def presenter_for(self, game: Game) -> Presenter:

@@ -165,7 +165,7 @@ def network_for(game: Game, file: str | os.PathLike[str]) -> Network:
     # Format 1 knew a user's rules by their name alone, without the hash that now follows it.
     unmarked = re.sub(r" #[0-9a-f]{12}", "", variant_of(game))
     is_old = network.policy is None and ".py" in network.game.lower()
-    if network.variant != (unmarked if is_old else variant_of(game)):
+    if network.variant != variant_of(game) and not (is_old and network.variant == unmarked):
         raise InputError(f"{file} is a network for {network.game}, not for {game.spec}")
     return network._with_planes_of(game, str(file))
 
