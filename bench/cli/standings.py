@@ -20,8 +20,8 @@ log = logging.getLogger("rexlab")
 def report(results: Results, json: bool) -> None:
     if results.repeated:
         log.warning(
-            "Warning: %s of %s games are identical to an earlier one, so the intervals are too "
-            "narrow. Use more openings, or --random-plies after a book's.",
+            "%s of %s games are identical to an earlier one, and add no evidence. "
+            "Use more openings, or --random-plies after a book's.",
             f"{results.repeated:,}",
             f"{results.games:,}",
         )

@@ -30,6 +30,7 @@ log = logging.getLogger("rexlab")
 FORMAT = 1
 RUN_FILE = "run.json"
 LOCK_FILE = ".lock"
+SOURCES = "sources"
 _DOERS = ("command", "cpu")  # a run that is resumed with others notes them too
 _STATE = re.compile(
     r"(run|tree|leads|progress)\.json|games\.jsonl|(start|generation-.*)\.nnue|shard-.*\.npz"
@@ -112,6 +113,7 @@ class RunFolder:
             self._run = run | {"settings": self._settings}
             self.note(finished=False, **({"programs": self._programs} if self._programs else {}))
             self._note_reads()
+            self._keep_sources()
         except BaseException:
             self._lock.release()
             raise
@@ -127,6 +129,16 @@ class RunFolder:
         self._run |= facts
         with atomic_file(self.path / RUN_FILE) as file:
             file.write(json.dumps(self._run, indent=2).encode() + b"\n")
+
+    def _keep_sources(self) -> None:
+        """Stored games cannot be replayed without the Python files that gave their rules."""
+        for name, mark in self._settings.get("files", {}).items():
+            source = Path(name).expanduser()
+            copy = self.path / SOURCES / mark / source.name
+            if source.suffix.lower() == ".py" and not copy.exists() and digest(source) == mark:
+                copy.parent.mkdir(parents=True, exist_ok=True)
+                with atomic_file(copy) as file:
+                    file.write(source.read_bytes())
 
     def _note_reads(self) -> None:
         known = self._run.get("inputs", {})

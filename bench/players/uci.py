@@ -47,6 +47,7 @@ if TYPE_CHECKING:
 DEFAULT_MOVE_SECONDS = 0.1
 OPTION_PREFIX = "option."
 VARIANT, SHUFFLED, PATH = "uci_variant", "uci_chess960", "variantpath"
+SLOWING = 10  # the next depth may take this many times as long as all before it
 PERFT_SECONDS = 5.0  # an engine that is ready and says nothing for so long has no perft
 _PERFT_LINE = re.compile(r"^(\S+): 1$")
 _DECIDING_FILE = re.compile("eval|net|nnue|weight|book", re.IGNORECASE)  # in an option's name
@@ -72,7 +73,8 @@ class UciBot(OutsideBot):
         self.command, self.options, self.seconds = list(command), dict(options), time
         self.identity = ""
         """What the engine calls itself, once it has been started."""
-        self._limits = ""
+        self._counts = (nodes, depth) if (time, timeout) == (None, None) else (None, None)
+        self._limits, self._deadline = "", 0.0
         if nodes is not None:
             within("nodes", nodes, 1, 10**15)
             self._limits += f" nodes {nodes}"
@@ -137,10 +139,14 @@ class UciBot(OutsideBot):
         position = position_command(start, moves)
         patience = self.patience(clock) + (0 if clock else self.seconds or 0)
         report = self._report = Report()
+        began = monotonic()
         with self._exchange(f"{position}\n{self._go(clock, state.side)}", patience, clock) as lines:
             while not (line := next(lines)).startswith("bestmove"):
                 if line.startswith("info"):
+                    searched = report.nodes or 0
                     report.read(line)
+                    if not clock and searched < (report.nodes or 0) and self._may_go_on(report):
+                        self._deadline = monotonic() + patience + SLOWING * (monotonic() - began)
         move = legal_move(state, [*line.split(), ""][1])
         self._line = start, [*moves, move], state.play(move)
         return Choice(move, report.score, report.depth, report.nodes)
@@ -165,6 +171,12 @@ class UciBot(OutsideBot):
         # An interpreter is not what plays.
         named += [] if any(word.endswith(".py") for word in arguments) else [program]
         return {text: Path(text) for text in named if os.path.isfile(text)}
+
+    def _may_go_on(self, report: Report) -> bool:
+        """Whether it is on its way to a limit of nodes or depth, however long that takes."""
+        reached = zip((report.nodes, report.depth), self._counts, strict=True)
+        short = [(count or 0) <= limit for count, limit in reached if limit]
+        return bool(short) and all(short)
 
     def _start(self, game: Game) -> None:
         self._engine, self._game = Engine(self.command), game
@@ -282,13 +294,13 @@ class UciBot(OutsideBot):
         self, text: str, seconds: float, clock: Clock | None = None
     ) -> Iterator[Iterator[str]]:
         """Send text and yield the replies. An engine that fails meanwhile is ended."""
-        engine, deadline = self._engine, monotonic() + seconds
+        engine, self._deadline = self._engine, monotonic() + seconds
         assert engine
         self._engine = None
         try:
             if text:
-                engine.send(text, deadline)
-            yield iter(lambda: engine.receive(deadline), None)
+                engine.send(text, self._deadline)
+            yield iter(lambda: engine.receive(self._deadline), None)
             self._engine = engine
         except TimeoutError:
             raise self.silence(seconds, clock) from None

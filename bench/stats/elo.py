@@ -54,16 +54,21 @@ def elo_of(score: float) -> float:
     return 400 * math.log10(score / (1 - score))
 
 
-def measure(pentanomial: Sequence[int], singles: Sequence[int] = (0, 0, 0)) -> Score:
-    """The score of pairs, and of `singles`: lost, drawn and won games that have no partner."""
+def measure(
+    pentanomial: Sequence[int], singles: Sequence[int] = (0, 0, 0), fresh: float = 1
+) -> Score:
+    """The score of pairs, and of `singles`: lost, drawn and won games that have no partner.
+
+    `fresh` is the share of them that are not copies of an earlier one. Only those are evidence.
+    """
     samples = [(count, 2, score) for count, score in zip(pentanomial, PAIR_SCORES, strict=True)]
     samples += [(count, 1, points / 2) for points, count in enumerate(singles)]
     games = sum(count * size for count, size, _ in samples)
     mean = sum(count * size * score for count, size, score in samples) / games
     squares = sum(count * (size * (score - mean)) ** 2 for count, size, score in samples)
-    margin = Z * math.sqrt(squares) / games
+    margin = Z * math.sqrt(squares / fresh) / games
     # A result this rare may well not have turned up yet, however alike those that did.
-    unseen = 1 - TAIL ** (1 / (sum(pentanomial) + sum(singles)))
+    unseen = 1 - TAIL ** (1 / (fresh * (sum(pentanomial) + sum(singles))))
     low = mean - max(margin, unseen * mean)
     high = mean + max(margin, unseen * (1 - mean))
     # Markov's inequality: a bot that has scored at all is not infinitely weak.
@@ -71,7 +76,10 @@ def measure(pentanomial: Sequence[int], singles: Sequence[int] = (0, 0, 0)) -> S
 
 
 def estimate(
-    pentanomial: Sequence[int], sprt: Sprt | None = None, singles: Sequence[int] = (0, 0, 0)
+    pentanomial: Sequence[int],
+    sprt: Sprt | None = None,
+    singles: Sequence[int] = (0, 0, 0),
+    fresh: float = 1,
 ) -> Estimate:
     """Rate the counts of pairs in which the first bot scored 0, ½, 1, 1½ and 2."""
     if len(pentanomial) != 5:
@@ -80,9 +88,9 @@ def estimate(
         within("a pentanomial count", count, 0, MAX_COUNT)
     if not any(pentanomial) and not any(singles):
         raise InputError("the pentanomial counts no pair: there is nothing to rate")
-    score = measure(pentanomial, singles)
+    score = measure(pentanomial, singles, fresh)
     toward_even = score.mean - score.low if score.mean > 0.5 else score.high - score.mean
-    llr = sprt.llr(pentanomial) if sprt else None
+    llr = fresh * sprt.llr(pentanomial) if sprt else None
     return Estimate(
         pentanomial=tuple(pentanomial),
         score=score.mean,

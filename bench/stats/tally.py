@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from array import array
+from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
@@ -17,6 +18,7 @@ from bench.stats.sprt import Sprt
 from search.inputs.errors import InputError, unknown
 
 HALF_POINTS = {"0-1": 0, "1/2-1/2": 1, "1-0": 2}
+REMEMBERED = 1 << 16
 
 
 class Scored(NamedTuple):
@@ -30,7 +32,9 @@ class Scored(NamedTuple):
 
 
 def fingerprint(white: str, black: str, start: str, moves: Sequence[str]) -> int:
-    """Equal for games in which the same two bots made the same moves."""
+    """Equal for games in which the same two bots made the same moves, and 0 without moves."""
+    if not moves:
+        return 0
     text = "\n".join([*sorted((white, black)), start, " ".join(moves)])
     return int.from_bytes(blake2b(text.encode(errors="replace"), digest_size=8).digest())
 
@@ -85,6 +89,23 @@ class _Counts:
     pairs: list[int] = field(default_factory=lambda: [0] * 5)
     singles: list[int] = field(default_factory=lambda: [0] * 3)
     games: list[int] = field(default_factory=lambda: [0] * 3)
+    copies: int = 0
+    """The pairs and singles that repeat one of the first REMEMBERED."""
+    _seen: array[int] = field(default_factory=lambda: array("Q"))
+
+    @property
+    def fresh(self) -> float:
+        return 1 - self.copies / max(sum(self.pairs) + sum(self.singles), 1)
+
+    def see(self, *games: Scored) -> None:
+        if not all(game.fingerprint for game in games):
+            return
+        mark = sum(game.fingerprint for game in games) % 2**64
+        place = bisect_left(self._seen, mark)
+        if mark in self._seen[place : place + 1]:
+            self.copies += 1
+        elif len(self._seen) < REMEMBERED:
+            self._seen.insert(place, mark)
 
 
 class Tally:
@@ -120,14 +141,17 @@ class Tally:
     def add_pair(self, one: Scored, other: Scored) -> None:
         counts, points = self._count(one)
         counts.pairs[points + self._count(other)[1]] += 1
+        counts.see(one, other)
 
     def add_single(self, game: Scored) -> None:
         """Take a game that was never meant to have a partner."""
         counts, points = self._count(game)
         counts.singles[points] += 1
+        counts.see(game)
 
-    def pentanomial(self, first: str, second: str) -> list[int]:
-        return self._counts.get((first, second), _Counts()).pairs
+    def llr(self, sprt: Sprt, first: str, second: str) -> float:
+        counts = self._counts.get((first, second), _Counts())
+        return counts.fresh * sprt.llr(counts.pairs)
 
     def results(
         self, seconds: float, anchor: str | None = None, sprt: Sprt | None = None
@@ -140,7 +164,7 @@ class Tally:
         if anchor not in played:
             raise unknown("anchor", anchor, played)
         counted = sorted(self._counts.items(), key=lambda item: [self._order[n] for n in item[0]])
-        scores = {match: measure(counts.pairs, counts.singles) for match, counts in counted}
+        scores = {match: measure(c.pairs, c.singles, c.fresh) for match, c in counted}
         ratings = fit_ratings(scores, anchor)
         matches = tuple(_match(*names, counts, sprt) for names, counts in counted)
         standings = []
@@ -154,7 +178,7 @@ class Tally:
         standings.sort(key=lambda standing: (standing.elo is None, -round(standing.elo or 0, 6)))
         games = len(self._fingerprints)
         ordered = np.sort(np.frombuffer(self._fingerprints, np.uint64))
-        repeated = int((ordered[1:] == ordered[:-1]).sum())
+        repeated = int(((ordered[1:] == ordered[:-1]) & (ordered[1:] > 0)).sum())
         unpaired = len(self.halves) + sum(sum(counts.singles) for _, counts in counted)
         _, drawn, won = self._by_white_points
         return Results(
@@ -179,5 +203,5 @@ class Tally:
 
 def _match(first: str, second: str, counts: _Counts, sprt: Sprt | None) -> Match:
     losses, draws, wins = counts.games
-    fields = vars(estimate(counts.pairs, sprt, counts.singles))
+    fields = vars(estimate(counts.pairs, sprt, counts.singles, counts.fresh))
     return Match(**fields, first=first, second=second, wins=wins, draws=draws, losses=losses)

@@ -145,7 +145,7 @@ class _Run:
         return self.tally.add_half(number // 2, scored)
 
     def _llr(self) -> float | None:
-        return self.sprt.llr(self.tally.pentanomial(*self.plan.names)) if self.sprt else None
+        return self.tally.llr(self.sprt, *self.plan.names) if self.sprt else None
 
     def _log_forfeits(self, games: list[Finished]) -> None:
         for game in games:

@@ -68,6 +68,7 @@ def test_a_change_to_what_a_bot_has_read_is_refused(project, name):
 def test_a_moved_project_resumes_whatever_its_bot_has_written(project, pool):
     (project / "log.txt").write_text("more")
     assert run_tournament(MATCH, "run", pool).games == 2
+    assert next(project.glob("run/sources/*/bot.py")).read_text() == BOT
     inputs = json.loads((project / "run/run.json").read_text())["inputs"]
     assert set(inputs["bot.py"]) == {"style.py", "late.py", "table.txt", "model.onnx", "log.txt"}
 

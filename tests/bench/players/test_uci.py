@@ -36,6 +36,9 @@ for line in sys.stdin:
             while fault in ("stall", "chatter"):
                 time.sleep(0.01)
                 print("info nodes 1" * (fault == "chatter"), end="\\n" * (fault == "chatter"))
+            for nodes in range(1, 9) if fault == "g1f3" else ():
+                print("info nodes", nodes)
+                time.sleep(0.25)
             print("bestmove", fault)
         else:
             print("info depth 2 score cp -7 nodes 30")
@@ -215,3 +218,10 @@ def test_an_engine_reads_a_variant_from_a_file(program, tmp_path, settings):
 def test_an_engine_without_perft_is_not_checked(engine, tmp_path):
     (tmp_path / "failed").touch()
     assert prepared("chess:start=" + chess.STARTING_FEN.replace("KQkq", "-"), engine("none")[4:])
+
+
+def test_an_engine_that_makes_progress_toward_its_limit_is_waited_for(engine):
+    with closing(make_bot(f"{engine('g1f3')},nodes=9")) as bot:
+        bot.prepare(make_game("chess"))
+        bot.timeout = 1
+        assert bot.think(make_game("chess").start()).nodes == 8

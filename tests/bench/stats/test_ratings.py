@@ -7,6 +7,7 @@ from scipy.optimize import minimize
 
 from bench.stats.elo import estimate, measure
 from bench.stats.ratings import fit_ratings
+from bench.stats.sprt import Sprt
 from bench.stats.tally import Scored, Tally
 
 
@@ -81,3 +82,15 @@ def test_half_a_pair_is_not_counted_and_repeats_are():
         ("a", 2, 2, 0),
         ("b", 0, 2, 2),
     ]
+
+
+def test_playing_the_same_games_again_adds_no_evidence():
+    def played(laps):
+        tally = Tally("ab")
+        for number in [*range(1, 41)] * laps:
+            results = ("1-0", "0-1" if number % 4 else "1-0")
+            tally.add_pair(Scored("a", "b", results[0], number), Scored("b", "a", results[1], 99))
+        match = tally.results(0.0, sprt=Sprt(0, 5)).pairs[0]
+        return match.elo, match.elo_low, match.elo_high, match.llr, tally.llr(Sprt(0, 5), "a", "b")
+
+    assert played(10) == pytest.approx(played(1), rel=0.01)
