@@ -138,6 +138,10 @@ class EeexPresenter(_FamilyPresenter):
     def reach(self, piece: Piece) -> Moves | None:
         return read_betza(teaching.EEEX_PIECES[piece.letter][0]) or None
 
+    def mate_in(self, plies: int) -> int:
+        """Taking the Rex is a formality after a mate. A mutator's goal may be won without that."""
+        return max(super().mate_in(plies) - (not self.game._mutators), 0)
+
     def prompt(self, state: State) -> str:
         codes = state.move_codes(safe=True).tolist()
         return teaching.MAY_SEE_RED * any(castling_wing(state, code) for code in codes)

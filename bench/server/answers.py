@@ -20,9 +20,9 @@ from bench.server.ask import MOST_PLIES, Ask
 from bench.server.dealing import deal
 from bench.server.offer import MOST_SECONDS, Offer
 from bench.server.pasted import read_pasted
-from bench.viewer.looks import figure, look, shown_line
+from bench.viewer.looks import figure, look, shown_line, shown_score
 from bench.viewer.pgn import eval_comment
-from search.bots.base import Analysis, Bot, require_turn, win_in
+from search.bots.base import Analysis, Bot, require_turn
 from search.bots.engine import Engine
 from search.display.presenter import presenter_of
 from search.display.reach import reach_diagram
@@ -83,7 +83,7 @@ class Answers:
         if tuple(moves[: len(tree.moves)]) != tree.moves:
             return []
         return [
-            asdict(move) | _for_white(move.score, state) | shown_line(state, move.pv[:1])
+            asdict(move) | shown_score(state, move.score) | shown_line(state, move.pv[:1])
             for move in tree.after(tuple(moves[len(tree.moves) :]))
         ]
 
@@ -121,7 +121,7 @@ class Answers:
         state = unclaimed(self._states()[-1])
         found = self._search(state)
         lines = [
-            _for_white(line.score, state) | shown_line(state, line.pv[:SHOWN_PLIES])
+            shown_score(state, line.score) | shown_line(state, line.pv[:SHOWN_PLIES])
             for line in found.lines
         ]
         return {"lines": lines, "depth": found.depth}
@@ -134,7 +134,7 @@ class Answers:
         answer = self._line(states, [found.best], 1)
         if found.score is not None:
             comment = eval_comment(found.score, found.depth, state.side)
-            answer["steps"][0] |= _for_white(found.score, state) | {"comments": [comment]}
+            answer["steps"][0] |= shown_score(state, found.score) | {"comments": [comment]}
         return answer
 
     def deal(self) -> Any:
@@ -187,7 +187,7 @@ class Answers:
         def stopped() -> bool:
             return self._stopped.is_set() or thread_time() > deadline
 
-        finder = FindPuzzles(self._game.spec, UserFiles({}), PUZZLE_MOVES)
+        finder = FindPuzzles(self._game.spec, UserFiles({}), PUZZLE_MOVES, stopped)
         finder.open()
         while not stopped():
             for puzzle in finder.do([seeds.getrandbits(60)]):
@@ -200,7 +200,3 @@ QUESTIONS: dict[str, Callable[[Answers], Any]] = {
     for name, method in vars(Answers).items()
     if not name.startswith("_") and name != "stop"
 }
-
-
-def _for_white(score: int | None, state: State) -> dict[str, int | None]:
-    return {"score": score and (-score if state.side else score), "win": win_in(score)}

@@ -46,9 +46,12 @@ def position(states: Sequence[State], moves: Sequence[str]) -> dict[str, Any]:
         way: dict[str, Any] = {"move": move, "path": path, "safe": move in safe}
         if len(path) == 1 or (path and sharing[path] > 1):
             after = presenter.scene(state.play(move))
-            if arrived := after.pieces.get(path[-1]):
-                way["arrives"] = drawn(arrived)
-            for dropped in Counter(scene.held) - Counter(after.held):
+            arrived = after.pieces.get(path[-1])
+            # A hand that never runs out is unchanged by a drop.
+            dropped = next(iter(Counter(scene.held) - Counter(after.held)), arrived)
+            way["label"] = presenter.label(state, move)
+            way |= {"arrives": drawn(arrived)} if arrived else {}
+            if len(path) == 1 and dropped and dropped in scene.held:
                 way["held"] = drawn(dropped)
         ways.append(way)
     claim = closing(states[-1]).get("claim")

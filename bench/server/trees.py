@@ -69,8 +69,8 @@ def page_tree(game: Game, record: GameRecord, tree: GameTree | None = None) -> d
             after = state.play(move)
             shown = {"parent": place, **step(state, state.spell(move), after), **_said(node)}
             if ply is not None:
-                thought = thinking(record, ply, state.side).items()
-                shown |= {name: value for name, value in thought if name in ("score", "win")}
+                thought = thinking(record, ply, state).items()
+                shown |= {name: value for name, value in thought if name in ("score", "mate")}
                 shown |= {"mistake": better_line(state, mistakes[ply])} if ply in mistakes else {}
             waiting.append((node, len(nodes), after))
             nodes.append({name: value for name, value in shown.items() if value is not None})

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
+from search.bots.base import win_in
 from search.display import ink
 from search.display.presenter import Presenter, presenter_of
 
@@ -41,6 +42,13 @@ def look(presenter: Presenter) -> dict[str, Any]:
         "labels": list(map(ink.square_label, presenter.square_labels)),
         "rows": rows,
     }
+
+
+def shown_score(state: State, score: int | None) -> dict[str, int | None]:
+    """The mover's score as White's, with the moves to `mate` if it proves one."""
+    plies = win_in(score)
+    mate = None if plies is None else presenter_of(state.game).mate_in(plies)
+    return {"score": score and (-score if state.side else score), "mate": mate}
 
 
 def shown_line(state: State, moves: Sequence[str], dashed: bool = False) -> dict[str, Any]:

@@ -7,8 +7,7 @@ from collections.abc import Hashable
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from bench.games import make_game
-from bench.viewer.looks import better_line, figure, first_number, look
-from search.bots.base import win_in
+from bench.viewer.looks import better_line, figure, first_number, look, shown_score
 from search.display import ink
 from search.display.presenter import Presenter, Scene, presenter_of
 from search.inputs.errors import InputError
@@ -16,6 +15,7 @@ from search.inputs.errors import InputError
 if TYPE_CHECKING:
     from bench.tournament.records import GameRecord
     from search.game.base import Piece
+    from search.game.state import State
 
 Item = TypeVar("Item", bound=Hashable)
 EMPTY = -1
@@ -99,7 +99,7 @@ class Replays:
                 "hit": deed.hit or None,
                 "says": self._texts(deed.utterance) if deed.utterance else None,
                 "mistake": better_line(state, mistakes[ply]) if ply in mistakes else None,
-                **thinking(record, ply, state.side),
+                **thinking(record, ply, state),
                 **self._changes(presenter, before, scene),
             }
             frames.append({name: value for name, value in frame.items() if value is not None})
@@ -120,7 +120,7 @@ class Replays:
         return changes
 
 
-def thinking(record: GameRecord, ply: int, side: int) -> dict[str, Any]:
+def thinking(record: GameRecord, ply: int, state: State) -> dict[str, Any]:
     """What the mover reported, with the score turned to White's point of view."""
     if isinstance(record.opening_plies, int) and ply < record.opening_plies:
         return {"book": 1}
@@ -134,8 +134,7 @@ def thinking(record: GameRecord, ply: int, side: int) -> dict[str, Any]:
         )
     }
     if found["score"] is not None:
-        score = round(-found["score"] if side else found["score"])
-        found |= {"score": score, "win": win_in(score)}
+        found |= shown_score(state, round(found["score"]))
     return found
 
 

@@ -148,6 +148,10 @@ class Presenter:
             return ""
         return "#" if after.outcome and after.outcome.winner == state.side else "+"
 
+    def mate_in(self, plies: int) -> int:
+        """The winner's moves to a proven end that is so many plies away, as players count them."""
+        return (abs(plies) + 1) // 2
+
     def verdict(self, result: str, reason: str, mover: int) -> str:
         """Why a game ended, as a sentence. `mover` would have been next."""
         if result not in ("1-0", "0-1", "1/2-1/2"):

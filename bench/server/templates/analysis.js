@@ -20,7 +20,7 @@ export function drawAnalysis(tab, game, position) {
   const found = analysing && tab.analysis?.at === place ? tab.analysis : null, { mistake, parent } = game.nodes[game.cursor];
   whenChanged("lines", [found], () => {
     const [best] = found?.lines ?? [];
-    const summary = best && `${best.win == null ? "Scores are for White, in pawns." : winText(best)} Depth ${found.depth}.`;
+    const summary = best && `${best.mate == null ? "Scores are for White, in pawns." : winText(best)} Depth ${found.depth}.`;
     $("lines").replaceChildren(...(found ? [element("small", summary)] : []), ...(found?.lines ?? []).map((line) => {
       const row = element("div");
       row.append(element("b", scoreText(line)), ...lineButtons(game, game.cursor, line));

@@ -24,10 +24,12 @@ export function makeInput(root, board, choices, onMove) {
   function draw() {
     mark();
     const goesOn = open(picked).length > whole().length;
-    const advice = picked.length > 1 && goesOn ? "Choose the next landing, or" : picked.length && whole().length ? "Which piece?" : "";
+    const advice = picked.length > 1 && goesOn ? "Choose the next landing, or" : picked.length && whole().length ? "Choose:" : "";
     choices.replaceChildren(...(advice ? [advice] : []), ...whole().map((way) => {
       const figure = position.figures[way.arrives], button = element("button");
-      button.append(...(figure ? [icon(figure), figure.name] : [!picked.length ? "Pass" : goesOn ? "Stop here" : way.move]));
+      const alone = whole().every((other) => other === way || other.arrives !== way.arrives);
+      const name = !picked.length ? "Pass" : !alone ? way.label : figure?.name ?? (goesOn ? "Stop here" : way.label);
+      button.append(...(figure ? [icon(figure)] : []), name);
       button.dataset.move = way.move;
       button.onclick = () => finish(way);
       return button;

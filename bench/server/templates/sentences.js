@@ -8,7 +8,7 @@ const SIDES = ["White", "Black"];
 const KINDS = { play: "Game", analyse: "Analysis", puzzle: "Puzzle" };
 
 export const counted = (count, one, many = `${one}s`) => `${count} ${count === 1 ? one : many}`;
-export const winText = ({ score, win }) => `${SIDES[+(score < 0)]} wins in ${counted(Math.ceil(Math.abs(win) / 2), "move")}.`;
+export const winText = ({ score, mate }) => `${SIDES[+(score < 0)]} ${mate ? `decides the game in ${counted(mate, "move")}` : "has as good as won"}.`;
 
 export function numbered(game, id) {
   const { side, number } = turnOf(game, id);

@@ -5,10 +5,10 @@ function element(tag, text = "", className = "") {
   return Object.assign(document.createElement(tag), { textContent: text, className });
 }
 
-// `score` is White's. `win` is the plies to a proven end, of which a player counts the winner's.
-function scoreText({ score, win }) {
+// `score` is White's. `mate` counts the winner's moves, and is 0 where only a formality is left.
+function scoreText({ score, mate }) {
   if (score == null) return "";
-  const size = win == null ? (Math.abs(score) / 100).toFixed(2) : `M${Math.ceil(Math.abs(win) / 2)}`;
+  const size = mate == null ? (Math.abs(score) / 100).toFixed(2) : `M${mate || ""}`;
   return (score < 0 ? "−" : "+") + size;
 }
 

@@ -40,7 +40,7 @@ def test_a_run_and_its_exported_pgn_give_the_same_games(stored, save, rexlab, pa
     assert rexlab("view", tmp_path, "--out", page)["holds"] == "This page holds all 3 games."
     direct = held(page)
     assert [frame.get("score") for frame in direct[0]["frames"][2:5]] == [None, 31, 250]
-    assert [frame["win"] for frame in direct[0]["frames"][5:7]] == [3, 2]
+    assert [frame["mate"] for frame in direct[0]["frames"][5:7]] == [2, 1]
     export_run(tmp_path, tmp_path / "out.pgn")
     rexlab("view", tmp_path / "out.pgn", "--out", page)
     assert held(page) == direct
@@ -106,7 +106,7 @@ def test_eval_comments_are_from_whites_side(pgn, rexlab, page, held):
     text = "1. f3 {[%eval -0.5]} e5 {Best. [%eval -0.7,20]} 2. g4 {[%eval #-1]} *"
     rexlab("view", pgn(text), "--out", page)
     first, second, third = held(page)[0]["frames"][1:]
-    assert (first["score"], second["score"], second["depth"], third["win"]) == (-50, -70, 20, -2)
+    assert (first["score"], second["score"], second["depth"], third["mate"]) == (-50, -70, 20, 1)
 
 
 def test_a_game_may_go_on_past_an_unclaimed_repetition(pgn, rexlab, page, held):

@@ -218,7 +218,7 @@ def test_a_link_keeps_the_row_whose_names_stand_by_their_armies_and_the_deck_fol
 
 
 def test_a_mate_is_counted_in_moves_and_a_score_stands_apart_from_its_move(stored, show):
-    page = show(stored("eeex", plies=4, scores=[31997, -31998, 1064, -1064]))
+    page = show(stored("eeex", plies=4, scores=[31995, -31996, 1064, -1064]))
     scores = page.locator(".rv-moves small")
     assert scores.all_inner_texts() == ["+M2", "+M1", "+10.64", "+10.64"]
     move, score = page.locator(".rv-moves button span").nth(2), scores.nth(2).bounding_box()
