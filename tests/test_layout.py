@@ -20,6 +20,7 @@ def test_a_package_imports_only_those_below_it(package):
         for other in imported_by(file)
     }
     allowed = set(PACKAGES) if package == "bench" else {package, "search"}
+    allowed |= {"eeex"} if package == "fairy" else set()
     assert "search" in used
     assert {name: file for name, file in used.items() if name not in allowed} == {}
 

@@ -19,11 +19,17 @@ from bench.cli.common import (
     reach,
 )
 from bench.games import GAMES, make_game, mutator_names
+from fairy.catalogue import NAMES
 
 
 def games(json: Json = False) -> None:
-    """List the games, the mutators and the kinds of bot."""
-    names = {"games": list(GAMES), "mutators": mutator_names(), "bots": list(BOTS)}
+    """List the games, the catalogue of variants, the mutators and the kinds of bot."""
+    names = {
+        "games": list(GAMES),
+        "variants": list(NAMES),
+        "mutators": mutator_names(),
+        "bots": list(BOTS),
+    }
     if json:
         return print_json(names)
     for title, items in names.items():

@@ -9,6 +9,7 @@ from itertools import cycle, islice, repeat
 from bench.comparison.causes import Cause, group, witness
 from bench.comparison.sentences import explain
 from bench.games import make_game, mutator_names
+from fairy import side_by_side
 from search.comparison.findings import MAX_PLIES, Signature
 from search.comparison.walker import MAX_DEPTH, Finding, Start, View, Walker
 from search.game.base import Comparable, Game
@@ -97,7 +98,7 @@ def compare_mutators(
     progress: Progress = int,
 ) -> list[MutatorRow]:
     """Compare two games under each mutator in turn. With None, all the built-in ones."""
-    _comparable((first, second))
+    _comparable(side_by_side(first, second))
     pairs, refusals = {}, {}
     for name in mutator_names() if mutators is None else mutators:
         try:
@@ -136,6 +137,7 @@ def _comparable(games: tuple[Game, Game]) -> Comparable:
 def _compare(
     games: tuple[Game, Game], depth: int, positions: int, seed: int, progress: Progress
 ) -> tuple[Comparison, list[frozenset[Signature]]]:
+    games = side_by_side(*games)
     comparable = _comparable(games)
     within("the depth", depth, 0, MAX_DEPTH)
     within("the number of positions", positions, 0, MAX_POSITIONS)

@@ -9,10 +9,11 @@ import chess.variant
 
 from bench.formats.pgn_tree import NAGS, GameTree, Node
 from bench.formats.variants import CHESS960, pgn_name
-from bench.games import CONTROL
+from bench.games import CONTROL, is_variant, make_game
 from bench.players.outside import CRASH, ILLEGAL_MOVE, STALL, TIME_FORFEIT
 from bench.tournament.records import FORFEIT, GameRecord, Mistake
 from search.bots.base import win_in
+from search.display.presenter import presenter_of
 from search.inputs.errors import InputError
 
 _TERMINATIONS = {
@@ -65,10 +66,10 @@ def game_tags(spec: str, start: str) -> dict[str, str]:
 def to_pgn_notation(root: Node, spec: str, start: str) -> None:
     """Rewrite a tree of the game's own moves. Raises ValueError if one of them is illegal.
 
-    Chess and Lichess's variants are written in SAN. Any other game keeps its notation.
+    Chess and its variants are written in SAN. Any other game keeps its notation.
     """
     if (board_type := _board_type(spec)) is None:
-        return
+        return _to_labels(root, spec, start) if is_variant(spec) else None
     waiting = [(root, board_type(start, chess960=pgn_name(spec) == CHESS960.pgn))]
     while waiting:
         node, board = waiting.pop()
@@ -76,6 +77,16 @@ def to_pgn_notation(root: Node, spec: str, start: str) -> None:
             after = board if child is node.children[-1] else board.copy(stack=False)
             child.move = after.san_and_push(after.parse_uci(child.move))
             waiting.append((child, after))
+
+
+def _to_labels(root: Node, spec: str, start: str) -> None:
+    game = make_game(spec)
+    waiting, label = [(root, game.parse(start))], presenter_of(game).label
+    while waiting:
+        node, state = waiting.pop()
+        for child in node.children:
+            waiting.append((child, state.play(child.move).play_on()))
+            child.move = label(state, state.spell(child.move))
 
 
 def add_mistakes(tree: GameTree, record: GameRecord) -> None:

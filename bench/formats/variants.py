@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 from bench.games import BASES, CONTROL
+from fairy.catalogue import NAMES
 
 
 class Variant(NamedTuple):
@@ -23,6 +24,9 @@ VARIANTS = (
     Variant("chess+king-of-the-hill", "kingofthehill", "King of the Hill", ("KOTH",)),
     Variant("chess+no-castling", "nocastle", aliases=("No castling",)),
     Variant("chess+torpedo", "torpedo"),
+    Variant("crazyhouse", "crazyhouse", "Crazyhouse", ("ZH",)),
+    Variant("horde", "horde", "Horde"),
+    Variant("racingkings", "racingkings", "Racing Kings"),
 )
 CHESS960 = Variant("chess:start=960", "fischerandom", "Chess960", ("Chess 960", "Fischer Random"))
 _STANDARD = Variant(
@@ -35,7 +39,7 @@ def _key(name: str) -> str:
     return re.sub(r"[\s_?-]", "", name.lower()).removesuffix("chess")
 
 
-_SPECS = {
+_SPECS = {_key(name): name for name in NAMES} | {
     _key(name): variant.spec
     for variant in (_STANDARD, CHESS960, *VARIANTS)
     for name in (variant.uci, variant.pgn, *variant.aliases)
@@ -97,10 +101,10 @@ def without_shuffle(spec: str) -> str | None:
 
 def is_shuffled(spec: str) -> bool:
     """Whether a game castles as Chess960 does."""
-    return bool(re.search(r"^chess:(.*,)?start=960(/\d+)?($|[,+])", spec))
+    return bool(re.search(r"^[\w-]+:(.*,)?(start=960(/\d+)?|chess960=true)($|[,+])", spec))
 
 
 def without_start(spec: str) -> str:
     """The game for a program that is given every position anyway."""
-    spec = re.sub(r"^(chess:(?:[^+]*,)?)start=[^,+]*,?", r"\1", spec)
+    spec = re.sub(r"^([\w-]+:(?:[^+]*,)?)start=[^,+]*,?", r"\1", spec)
     return re.sub(r"[:,](?=\+|$)", "", spec)

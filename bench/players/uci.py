@@ -251,7 +251,7 @@ class UciBot(OutsideBot):
 
     def _setup(self, game: Game, offered: dict[str, Option]) -> list[str]:
         spec, given = without_names(game.spec), self._rule_options()
-        commands = [] if VARIANT in given else self._variant(spec, offered.get(VARIANT))
+        commands = [] if VARIANT in given else self._variant(spec, offered.get(VARIANT), game.title)
         if is_shuffled(spec) and SHUFFLED not in given:
             if SHUFFLED in offered:
                 commands.append(offered[SHUFFLED].command("true"))
@@ -263,13 +263,13 @@ class UciBot(OutsideBot):
             commands += [] if name.lower() == PATH else [offered[name.lower()].command(value)]
         return commands
 
-    def _variant(self, spec: str, option: Option | None) -> list[str]:
+    def _variant(self, spec: str, option: Option | None, title: str) -> list[str]:
         # Our own engine lists the plain games, and takes their options and mutators too.
         ours = self.identity.lower().startswith("rexlab")
         spec = (without_shuffle(spec) or spec) if ours else without_start(spec)
         usual = next((variant.uci for variant in VARIANTS if variant.spec == spec), None)
-        if len(self._added) == 1:
-            spec = self._added[0]
+        if len(self._added) == 1 or title in self._added:  # a section of the engine's file
+            spec = title if title in self._added else self._added[0]
         if spec == (option.default if option else CONTROL):
             return []
         if option and (ours or not option.choices or spec in option.choices):

@@ -32,7 +32,7 @@ class Peer:
         greeting = self.ask("uci", "uciok")
         offered = {option.name.lower(): option for option in map(Option.parse, greeting) if option}
         options = {**OPTIONS, "use nnue": str(nnue).lower()}
-        variant = VARIANTS.get(without_names(trial.game.spec), "")
+        variant = VARIANTS.get(spec := without_names(trial.game.spec), spec)
         self.positions: Mapping[str, str] = CHESS
         if "uci_variant" in offered and variant in offered["uci_variant"].choices:
             options["uci_variant"] = variant

@@ -5,6 +5,7 @@ import re
 from bench.games import GAMES
 from bench.peers import UCI_VARIANTS
 from bench.players.uci_text import Option
+from fairy.catalogue import NAMES
 from search.inputs.errors import InputError, unknown
 
 VARIANT, SHUFFLED = "UCI_Variant", "UCI_Chess960"
@@ -13,7 +14,9 @@ _SETTING = re.compile(r"name (.+?)(?: value(?: (.*))?)?", re.IGNORECASE)
 
 
 def option_lines(game: str) -> list[str]:
-    variants = " ".join(f"var {name}" for name in dict.fromkeys([*GAMES, game, *UCI_VARIANTS]))
+    variants = " ".join(
+        f"var {name}" for name in dict.fromkeys([*GAMES, game, *UCI_VARIANTS, *NAMES])
+    )
     return [
         "option name Hash type spin default 16 min 1 max 16384",
         "option name Clear Hash type button",

@@ -4,13 +4,26 @@ A mutator's file imports what it needs from here. See docs/own-mutator.md.
 """
 
 from eeex.kernels.attacks import around
-from eeex.kernels.board import captures, kind_on, occupied, pieces, remove, royals
+from eeex.kernels.board import occupied
 from eeex.kernels.settings import Capture
-from eeex.kernels.threats import in_check
 from eeex.mutators.mutator import Mutator
-from eeex.mutators.words import KINDS, attacks_from, home, in_setup, pawns, put, remove_all
+from eeex.mutators.words import (
+    KINDS,
+    attacks_from,
+    captures,
+    home,
+    in_setup,
+    kind_on,
+    pawns,
+    pieces,
+    put,
+    remove,
+    remove_all,
+    royals,
+)
 from eeex.record import BISHOP, KING, KNIGHT, NOTHING, PAWN, QUEEN, ROOK
 from search.compiler.jit import Bitboard, Record, inline
+from search.game.rules import in_check
 from search.kernel.bits import bitboard, lowest, popcount, rest
 
 __all__ = [

@@ -1,6 +1,9 @@
-"""The words that mutators use beyond those of the plain rules, so that they name no game."""
+"""The words that mutators use, so that they name no game.
 
-from eeex.kernels import layout
+Those that are `optional` are here as EEEX and chess have them. A variant supplies its own.
+"""
+
+from eeex.kernels import board, layout
 from eeex.kernels.attacks import (
     DARK_SQUARES,
     bishop_attacks,
@@ -9,7 +12,7 @@ from eeex.kernels.attacks import (
     pawn_attacks,
     rook_attacks,
 )
-from eeex.kernels.board import basic_kind, is_plastic, occupied, remove, toggle
+from eeex.kernels.board import basic_kind, is_plastic, occupied, toggle
 from eeex.record import (
     ANALOG,
     BISHOP,
@@ -36,7 +39,7 @@ KINDS = MAX_KINDS
 @inline
 def kinds(state: Record) -> int:
     """As KINDS, for this game alone."""
-    return MOOK + 1 if len(state.kind) == USUAL_KINDS else len(state.kind)
+    return MOOK + 1 if len(state.kind) == USUAL_KINDS else KINDS
 
 
 @inline
@@ -45,7 +48,32 @@ def pawns(state: Record) -> Bitboard:
     return state.kind[PAWN]
 
 
-@helper
+@optional
+def pieces(state: Record, side: int, kind: int) -> Bitboard:
+    return board.pieces(state, side, kind)
+
+
+@optional
+def royals(state: Record, side: int) -> Bitboard:
+    return board.royals(state, side)
+
+
+@optional
+def kind_on(state: Record, square: int) -> int:
+    return board.kind_on(state, square)
+
+
+@optional
+def captures(state: Record, origin: int, target: int) -> bool:
+    return board.captures(state, origin, target)
+
+
+@optional
+def remove(state: Record, square: int) -> None:
+    board.remove(state, square)
+
+
+@optional
 def put(state: Record, side: int, kind: int, square: int) -> None:
     """Put a piece on a square in place of what is there. It brings no castling right.
 

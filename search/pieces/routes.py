@@ -43,8 +43,10 @@ Routes = tuple[frozenset[Route], ...]
 """For each of the 64 squares."""
 
 
-def routes_from(moves: Moves, size: Size, side: int = 0) -> Routes:
-    return _routes_from(frozenset(map(Leg.turned, moves)) if side else moves, size)
+@cache
+def routes_from(moves: Moves, size: Size, side: int = 0, line: bool = False) -> Routes:
+    """With `line`, leaps are measured along EEEX's line, where one Fire follows each rank."""
+    return _routes_from(frozenset(map(Leg.turned, moves)) if side else moves, size, line)
 
 
 @cache
@@ -80,33 +82,43 @@ def expected_moves(moves: Moves, size: Size) -> np.ndarray:
 
 
 @cache
-def _routes_from(moves: Moves, size: Size) -> Routes:
+def _routes_from(moves: Moves, size: Size, line: bool) -> Routes:
     return tuple(
-        frozenset(route for leg in moves for route in _along(leg, square, size))
+        frozenset(route for leg in moves for route in _along(leg, square, size, line))
         if square in size.squares
         else frozenset()
         for square in range(64)
     )
 
 
-def _along(leg: Leg, start: int, size: Size) -> Iterator[Route]:
-    (files, ranks), path, last = leg.step, 0, 0
-    for count in range(1, leg.range + 1):
-        file, rank = start % 8 + count * files, start // 8 + count * ranks
-        if not (0 <= file < size.files and 0 <= rank < size.ranks):
+def _along(leg: Leg, start: int, size: Size, line: bool) -> Iterator[Route]:
+    square, path, last = start, 0, 0
+    for _ in range(leg.range):
+        if (end := _after(square, leg.step, size, line)) is None:
             return
         if leg.manner == LAME:
-            path = sum(1 << start + offset for offset in _passed(leg.step))
+            passed = (_after(start, step, size, line, passing=True) for step in _passed(leg.step))
+            path = sum({1 << other for other in passed if other is not None})
         hurdle = {HOPS: ANY_ONE, GRASSHOPS: last}.get(leg.manner, CLEAR)
         if last or leg.manner not in (HOPS, GRASSHOPS):
-            yield Route(8 * rank + file, path, hurdle, leg.moves, leg.captures)
-        last = 1 << 8 * rank + file
+            yield Route(end, path, hurdle, leg.moves, leg.captures)
+        square, last = end, 1 << end
         path |= last
 
 
-def _passed(step: Step) -> Iterator[int]:
-    """The offsets that a lame leap passes: straight ahead first, and then diagonally."""
+def _after(square: int, step: Step, size: Size, line: bool, passing: bool = False) -> int | None:
+    """The square that a step leads to. On the line, one that changes rank must pass Fire."""
+    file, rank = square % 8 + step[0], square // 8 + step[1]
+    if line:
+        rank, file = divmod(file + (size.files + 1) * rank, size.files + 1)
+        if (step[1] and rank == square // 8 and not passing) or 8 * rank + file == square:
+            return None
+    return 8 * rank + file if 0 <= file < size.files and 0 <= rank < size.ranks else None
+
+
+def _passed(step: Step) -> Iterator[Step]:
+    """The steps to what a lame leap passes: straight ahead first, and then diagonally."""
     length = max(map(abs, step))
     for left in range(length - 1, 0, -1):
         files, ranks = (part - max(-left, min(left, part)) for part in step)
-        yield files + 8 * ranks
+        yield files, ranks

@@ -125,7 +125,7 @@ def test_a_piece_that_moves_as_another_is_priced_like_it(changed, twin, black):
 
 def test_compare_and_solve_say_why_they_refuse(refused):
     assert "solver knows only" in refused("solve", "chess:N=NN", "KNvK")
-    assert "chess:N=NN" in refused("compare", "chess", "chess:N=NN")
+    assert "chess:X=NN" in refused("compare", "chess", "chess:X=NN")
 
 
 def test_chess960_goes_to_python_chess_and_back(tmp_path, rexlab, program):

@@ -1,0 +1,191 @@
+"""Castling, on any files and with any pieces.
+
+The move is as it is written: the king goes to its new square, or to its partner's where that would
+be ambiguous. If a piece enters on the partner's gate, the partner goes to the king's.
+"""
+
+from typing import Any
+
+from eeex.kernels import settings
+from eeex.kernels.attacks import between
+from fairy.families import gating
+from fairy.families.kings import is_checked, is_exposed, king_of
+from fairy.kernels.attacks import steps_from
+from fairy.kernels.board import (
+    emit_to,
+    for_mover,
+    has,
+    kind_on,
+    leaving,
+    lift,
+    occupied,
+    pieces,
+    put,
+)
+from fairy.record import CASTLED, reason
+from fairy.values import ANY
+from fairy.variant import Variant
+from search.compiler.jit import Array, Bitboard, Record, helper, inline
+from search.game.codes import FLAG, LOSS, ONGOING
+from search.kernel.bits import below, bitboard, lowest, rest, wide
+from search.kernel.lists import origin, target
+from search.kernel.memory import clone
+from search.pieces.lookup import of_kinds
+
+CASTLING = reason("castling")
+
+
+def partners(variant: Variant, side: int) -> set[str]:
+    """The letters of the kinds that a side may castle with."""
+    own = variant.sides[side]
+    if ANY in own.castling_partners:
+        return variant.by_letter.keys() - {own.castler, variant.pawn}
+    return set(own.castling_partners)
+
+
+def home_squares(variant: Variant, side: int) -> list[int]:
+    """Those of the rank that a side castles on, from the a-file."""
+    rank = variant.squares(variant.rank(side, variant.castling_rank))
+    return [square for square in variant.size.squares if rank >> square & 1]
+
+
+def data(variant: Variant) -> dict[str, Any]:
+    homes = [home_squares(variant, side) or [0] for side in (0, 1)]
+    files = variant.queenside_file, variant.kingside_file, variant.king_file
+    wings = ("never", "queenside", "kingside", "either")
+    return {
+        "home_rank": [bitboard(home) for home in homes],
+        "corners": [bitboard([home[0], home[-1]]) for home in homes],
+        # By side: where the king ends on the queenside and the kingside, and where it begins.
+        "king_squares": [[home[0] + file - 1 for file in files] for home in homes],
+        "castler": [variant.kind(side.castler) for side in variant.sides],
+        "partners": [variant.mask(partners(variant, side)) for side in (0, 1)],
+        "castles_as_960": variant.castles_as_960,
+        "castling_after_drops": variant.castling and variant.castling_after_drops,
+        "opposite_castling": variant.opposite_castling,
+        "castling_wins": [wings.index(side.castling_wins) for side in variant.sides],
+    }
+
+
+@inline
+def rights_on(table: Record, state: Record, side: int, kingside: int) -> Bitboard:
+    before = below(state.king_homes[side & 1])
+    return state.rights & table.home_rank[side & 1] & (~before if kingside else before)
+
+
+@inline
+def ends_with(table: Record, state: Record, partner: int) -> tuple[int, int]:
+    """Where castling with a partner leaves the king, and the partner."""
+    kingside = wide(partner > state.king_homes[state.side])
+    end = table.king_squares[state.side, kingside]
+    return end, end + 1 - 2 * kingside
+
+
+@inline
+def partner_of(table: Record, state: Record, move: int) -> int:
+    named = (1 << origin(move) | 1 << target(move)) & state.rights
+    kingside = target(move) == table.king_squares[state.side, 1]
+    return lowest(named or rights_on(table, state, state.side, kingside))
+
+
+@helper
+def castlings(table: Record, state: Record, out: Array, n: int) -> int:
+    """List those for which the way is clear, legal or not."""
+    king, left = wide(state.king_homes[state.side]), state.rights & table.home_rank[state.side]
+    while left:
+        partner = lowest(left)
+        king_end, partner_end = ends_with(table, state, partner)
+        ends = 1 << king_end | 1 << partner_end
+        way = between(king, king_end) | between(partner, partner_end) | ends
+        if not way & (occupied(state) ^ 1 << king ^ 1 << partner):
+            kind, ambiguous = kind_on(state, king), steps_from(table, state, king) | 1 << king
+            end = partner if table.castles_as_960 or has(ambiguous, king_end) else king_end
+            n = emit_to(out, n, leaving(kind, king) | FLAG, 1 << end)
+            for start, other in ((king, end), (partner, king)):
+                if has(state.gates & ~ends, start):
+                    move = leaving(kind, start) | FLAG
+                    n = gating.entries(table, state, out, n, move, 1 << other)
+        left = rest(left)
+    return n
+
+
+@helper
+def is_unhindered(table: Record, state: Record, partner: int) -> bool:
+    """Whether a royal king is safe where it stands and on its way."""
+    side, king = state.side, wide(state.king_homes[state.side])
+    if not has(king_of(table, state, side), king):
+        return True
+    end = ends_with(table, state, partner)[0]
+    left = between(king, end) | 1 << king
+    if settings.orthodox(state):
+        left |= 1 << end
+        if is_exposed(table, state, end, occupied(state) ^ 1 << partner):
+            return False
+    while left:
+        square = lowest(left)
+        if settings.orthodox(state):
+            if is_exposed(table, state, square, occupied(state)):
+                return False
+        elif _is_checked_on(table, state, king, square):
+            return False
+        left = rest(left)
+    return True
+
+
+@inline
+def _is_checked_on(table: Record, state: Record, king: int, square: int) -> bool:
+    """A mutator's hooks must see the king there."""
+    crossing = clone(state)
+    token = lift(crossing, state.side, king)
+    if has(crossing.colour[state.side], square):  # in Chess960 the partner may stand there
+        lift(crossing, state.side, square)
+    put(crossing, state.side, token, square)
+    return is_checked(table, crossing)
+
+
+@helper
+def castle(table: Record, state: Record, move: int) -> Bitboard:
+    """Returns the two squares that were left."""
+    side, king = state.side, wide(state.king_homes[state.side])
+    partner = partner_of(table, state, move)
+    king_end, partner_end = ends_with(table, state, partner)
+    king_token, partner_token = lift(state, side, king), lift(state, side, partner)
+    put(state, side, king_token, king_end)
+    put(state, side, partner_token, partner_end)
+    state.last = CASTLED + (partner > king)
+    if table.opposite_castling:
+        state.rights &= ~rights_on(table, state, side ^ 1, partner > king)
+    return 1 << king | 1 << partner
+
+
+@inline
+def lose_rights(table: Record, state: Record, touched: Bitboard) -> None:
+    state.rights &= ~touched
+    for side in range(2):
+        state.rights &= ~table.home_rank[side] if has(touched, state.king_homes[side]) else -1
+
+
+@helper
+def gain_rights(table: Record, state: Record, square: int) -> None:
+    """After a drop: a king on its first square may castle with partners in the corners."""
+    side, king = state.side, table.king_squares[state.side, 2]
+    if has(pieces(state, side, table.castler[side]), king):
+        ready = of_kinds(state, table.partners[side]) & state.colour[side] & table.corners[side]
+        gained = ready & ~(1 << king) & (-1 if square == king else 1 << square)
+        if gained:
+            state.rights &= ~table.home_rank[side] if state.king_homes[side] != king else -1
+            state.rights, state.king_homes[side] = state.rights | gained, king
+
+
+@inline
+def ending(table: Record, state: Record) -> int:
+    """Where castling wins, a side that no longer can has lost."""
+    if state.last >= CASTLED and has(table.castling_wins[state.side ^ 1], state.last - CASTLED):
+        return LOSS | CASTLING
+    for side in (state.side ^ 1, wide(state.side)):
+        wings = table.castling_wins[side]
+        if wings:
+            queenside, kingside = rights_on(table, state, side, 0), rights_on(table, state, side, 1)
+            if not wings & ((queenside != 0) | (kingside != 0) << 1):
+                return for_mover(state, side, LOSS) | CASTLING
+    return ONGOING

@@ -1,0 +1,125 @@
+"""A royal king: check, pins, and kings that may not face each other."""
+
+from typing import Any
+
+from eeex.kernels import settings
+from eeex.kernels.attacks import between, rook_attacks
+from eeex.record import KING
+from fairy.kernels.attacks import attackers, path_to, reach_from, suspects
+from fairy.kernels.board import has, kind_on, occupied, pieces
+from fairy.variant import Variant
+from search.compiler.jit import Bitboard, Record, helper, inline
+from search.kernel.bits import lowest, rest
+from search.kernel.memory import clone
+
+
+def data(variant: Variant) -> dict[str, Any]:
+    return {
+        "royal": -bool(variant.king),
+        "may_check": variant.may_check,
+        "flying_kings": variant.flying_kings,
+        "king_flees": variant.king_flees,
+    }
+
+
+@inline
+def king_of(table: Record, state: Record, side: int) -> Bitboard:
+    """Empty if the side has none on the board."""
+    return pieces(state, side, KING) & table.royal
+
+
+@inline
+def checkers(table: Record, state: Record) -> Bitboard:
+    king = king_of(table, state, state.side)
+    return attackers(table, state, state.side ^ 1, lowest(king), occupied(state)) if king else 0
+
+
+@inline
+def faces_king(table: Record, state: Record, side: int, square: int, blockers: Bitboard) -> bool:
+    """Whether a side's king on this square would look at the other where that is forbidden."""
+    if not table.flying_kings:
+        return False
+    return rook_attacks(square, blockers) & king_of(table, state, side ^ 1) != 0
+
+
+@inline
+def is_exposed(table: Record, state: Record, square: int, blockers: Bitboard) -> bool:
+    """Whether the mover's king could not stand on a square."""
+    if attackers(table, state, state.side ^ 1, square, blockers):
+        return True
+    return faces_king(table, state, state.side, square, blockers)
+
+
+@helper
+def can_take_king(table: Record, state: Record, blockers: Bitboard) -> bool:
+    """Whether the side to move could capture the other king, under its mutators too."""
+    king = king_of(table, state, state.side ^ 1)
+    if not king:
+        return False
+    square = lowest(king)
+    found = attackers(table, state, state.side, square, blockers)
+    if found:
+        found &= ~settings.frozen(state)
+    while found:
+        if not settings.forbids(state, lowest(found), square):
+            return True
+        found = rest(found)
+    return faces_king(table, state, state.side ^ 1, square, blockers)
+
+
+@helper
+def is_checked(table: Record, state: Record) -> bool:
+    if settings.orthodox(state):
+        return checkers(table, state) != 0
+    passed = clone(state)
+    passed.side ^= 1
+    passed.passant = 0
+    return can_take_king(table, passed, occupied(passed))
+
+
+@inline
+def doubts(table: Record, state: Record, king: int) -> tuple[Bitboard, Bitboard, Bitboard]:
+    """The squares from which, and those to which, a move must be tried to see if it is legal.
+
+    Third are the squares on which a move can answer every check.
+    """
+    enemy, blockers, origins, targets, answers = state.side ^ 1, occupied(state), 0, 0, -1
+    left = suspects(table, state, enemy, king)
+    while left:
+        start = lowest(left)
+        path = path_to(table, state, enemy, start, king)
+        if has(table.intricate, kind_on(state, start)):
+            if has(reach_from(table, state, enemy, start, blockers, 1 << king), king):
+                return -1, -1, -1
+            origins, targets = origins | path, targets | path  # a move may also give a hurdle
+        elif not path & blockers:
+            answers &= path | 1 << start
+        elif not rest(path & blockers):
+            origins |= path
+        left = rest(left)
+    if table.flying_kings and king_of(table, state, enemy):
+        origins |= between(king, lowest(king_of(table, state, enemy)))
+    if answers != -1 and not table.king_flees:
+        return -1, -1, -1
+    return origins, targets, answers
+
+
+@inline
+def safe_steps(table: Record, state: Record, king: int, ends: Bitboard) -> Bitboard:
+    """Those of some squares that the king can reach and is safe on."""
+    side, blockers = state.side, occupied(state)
+    ends &= reach_from(table, state, side, king, blockers, state.colour[side ^ 1])
+    left = ends
+    while left:
+        ends ^= is_exposed(table, state, lowest(left), blockers ^ 1 << king) << lowest(left)
+        left = rest(left)
+    return ends
+
+
+@inline
+def must_stay(table: Record, state: Record, start: int, end: int) -> bool:
+    """Makpong's rule: a king in check moves only to take the one piece that checks it."""
+    if table.king_flees or not has(king_of(table, state, state.side), start):
+        return False
+    found = checkers(table, state)
+    return found != 0 and found != 1 << end

@@ -1,0 +1,1 @@
+"""Fairy-Stockfish's variants.ini, translated into the keys of a game file."""

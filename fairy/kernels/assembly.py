@@ -1,0 +1,57 @@
+"""The game interface. One compiled program plays every variant, until a mutator adds its hooks."""
+
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+
+from eeex.kernels import features as chess_features
+from eeex.kernels.planes import structure
+from eeex.mutators import builtin
+from eeex.mutators.chain import compiled_settings
+from eeex.mutators.mutator import Mutator
+from fairy.kernels import comparing, endings, features, moves, play, tactics
+from fairy.kernels.words import WORDS
+from fairy.record import FIELDS
+from search.comparison import hooks
+from search.game.compiled import Rules
+
+
+@cache
+def rules_under(mutators: Sequence[Mutator], files: Sequence[Path]) -> Rules:
+    """`mutators` are those that must be compiled in. Some come from the user's `files`."""
+    return Rules(
+        name="+".join(["fairy", *(mutator.name for mutator in mutators)]),
+        fields=FIELDS,
+        plane_names=features.PLANES,
+        planes=features.planes,
+        all_moves=moves.all_moves,
+        play=play.play,
+        derive=play.derive,
+        noisy_moves=moves.noisy_moves,
+        key=play.key,
+        stuck=endings.stuck,
+        dead=endings.dead,
+        window=endings.window,
+        repetitions=endings.repetitions,
+        plies_left=endings.plies_left,
+        ruling=endings.ruling,
+        draws_apply=endings.draws_apply,
+        in_check=endings.in_check,
+        gain=tactics.gain,
+        exchange=tactics.exchange,
+        pass_turn=play.pass_turn,
+        permits=tactics.permits,
+        terms=features.terms,
+        phase=chess_features.phase,
+        mirrored=features.mirrored,
+        structure=structure,
+        checking_squares=tactics.checking_squares,
+        hooks={
+            hooks.seen: comparing.seen,
+            hooks.possible_moves: comparing.possible_moves,
+            chess_features.weight: features.weight,
+            **WORDS,
+            **compiled_settings(mutators),
+        },
+        sources=[Path(__file__), Path(builtin.__file__), *files],
+    )

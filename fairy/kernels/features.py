@@ -1,0 +1,122 @@
+"""What the evaluations see: a network's planes, and the terms of the linear one.
+
+Pieces that move as in chess are judged by chess's own terms, and the others by their moves.
+"""
+
+from copy import deepcopy
+from functools import cache
+
+from eeex.kernels.attacks import king_attacks, pawn_spread
+from eeex.kernels.features import TERMS, terms_as_seen
+from eeex.kernels.planes import PLANES as CHESS_PLANES
+from eeex.record import KING, PAWN, USUAL_KINDS
+from fairy.families import goals
+from fairy.kernels.board import has, kind_on, occupied, pieces, side_on
+from fairy.table import COUNTS_APART, table_of
+from fairy.variant import MAX_KINDS
+from search.compiler.jit import Array, Bitboard, Record, helper, inline
+from search.evaluation.terms import PLANE_TERMS, Terms, folded, term
+from search.kernel.bits import below, lowest, popcount, rest, wide
+from search.kernel.kinds import each_kind
+from search.kernel.memory import clone
+from search.pieces.lookup import attacks, of_kinds, spread, spread_out
+
+PLANES = (*CHESS_PLANES, *(f"added kind {n + 1}" for n in range(MAX_KINDS - USUAL_KINDS)))
+EACH_PIECE = "other_piece_material_mobility_pressure_and_pawn_threat"
+MATERIAL, MOBILITY, PRESSURE, ATTACKED_BY_PAWN, _EACH = range(5)  # the terms in that table
+_FIRST = TERMS.size
+
+
+@cache
+def terms_for(kinds: int) -> Terms:
+    terms = deepcopy(TERMS)
+    terms.add(EACH_PIECE, kinds, _EACH)
+    terms.add("other_piece_squares", kinds, 8, 4, smooth=2)
+    terms.add("piece_in_hand", kinds)
+    terms.add("steps_to_goal", goals.STEPS, smooth=1)
+    terms.add("checks_needed", COUNTS_APART + 1, smooth=1)
+    return terms
+
+
+@inline
+def weight(state: Record, squares: Bitboard) -> int:
+    table, total = table_of(state), 0
+    for kind in range(table.kinds):
+        total += table.weights[kind & 15] * popcount(state.kind[kind & 15] & squares)
+    return total
+
+
+@inline
+def planes(state: Record, side: int) -> tuple[Bitboard, ...]:
+    """The facts are the counter, and then a bit for each piece in hand."""
+    seen, table = state, table_of(state)
+    if table.board != -1:
+        seen = clone(state)
+        seen.rights = spread(table, state.rights)
+        spread_out(table, seen)
+    facts = 1 << min(wide(state.counter[side & 1]), COUNTS_APART) & ~1
+    for kind in range(table.kinds if table.has_hands else 0):
+        count = min(wide(state.hand[side & 1, kind & 15]), table.hand_room[kind & 15])
+        facts |= below(count) << table.hand_place[kind & 15]
+    own = seen.colour[side & 1]
+    kinds = each_kind(seen.kind, own)
+    return (facts,) + kinds[:6] + (own & seen.rights,) + kinds[6:15]  # noqa: RUF005
+
+
+@inline
+def mirrored(state: Record, side: int) -> bool:
+    table = table_of(state)
+    if table.lopsided:  # Black's view is then White's turned half round
+        return side == 1
+    return pieces(state, side, KING) & table.mirror_on[side & 1] != 0
+
+
+@inline
+def _chess_terms(table: Record, state: Record, sink: Array) -> int:
+    seen, others = clone(table.chess_view), of_kinds(state, table.priced_by_moves)
+    for side in range(2):
+        seen.colour[side] = state.colour[side]
+    for kind in range(USUAL_KINDS):
+        seen.kind[kind] = state.kind[kind] & ~others
+    if table.board != -1:
+        spread_out(table, seen)
+    seen.kind[PAWN] &= ~(seen.colour[0] & -1 << 56 | seen.colour[1] & 255)  # none is past its goal
+    return terms_as_seen(state, seen, sink)
+
+
+@inline
+def _other_piece(table: Record, state: Record, sink: Array, square: int) -> int:
+    side, kind = side_on(state, square), kind_on(state, square)
+    sign, first = 1 - 2 * side, _FIRST + _EACH * kind
+    guarded = pawn_spread(side ^ 1, pieces(state, side ^ 1, PAWN)) if table.pawn == PAWN else 0
+    reached = attacks(table, side, kind, square, occupied(state))
+    king = pieces(state, side ^ 1, KING)
+    zone = king_attacks(lowest(king)) if king else 0
+    place = PLANE_TERMS * kind + folded(side, table.spread[square & 63])
+    total = term(sink, first + MATERIAL, sign)
+    total += term(sink, first + MOBILITY, sign * popcount(reached & ~guarded))
+    total += term(sink, first + PRESSURE, sign * popcount(reached & zone))
+    total += term(sink, first + ATTACKED_BY_PAWN, sign * has(guarded, square))
+    return total + term(sink, _FIRST + _EACH * table.kinds + place, sign)
+
+
+@helper
+def terms(state: Record, sink: Array) -> int:
+    table = table_of(state)
+    total = _chess_terms(table, state, sink) if table.is_like_chess else 0
+    left = of_kinds(state, table.priced_by_moves)
+    while left:
+        total, left = total + _other_piece(table, state, sink, lowest(left)), rest(left)
+    hand = _FIRST + (_EACH + PLANE_TERMS) * table.kinds
+    for kind in range(table.kinds if table.has_hands else 0):
+        total += term(sink, hand + kind, wide(state.hand[0, kind]) - wide(state.hand[1, kind]))
+    goal = hand + table.kinds
+    for side in range(2):
+        sign, left = 1 - 2 * side, goals.runners(table, state, side) if table.goal_zone[side] else 0
+        while left:
+            total += term(sink, goal + table.goal_steps[side, lowest(left) & 63], sign)
+            left = rest(left)
+        if table.count_checks:
+            needed = min(wide(state.counter[side]), COUNTS_APART)
+            total += term(sink, goal + goals.STEPS + needed, sign)
+    return total

@@ -1,0 +1,1 @@
+"""Positions and moves as text: FEN, UCI and SAN."""
