@@ -10,7 +10,6 @@ from typing import Any
 
 import msgspec
 import uvicorn
-from numba.core.event import install_listener
 from starlette.applications import Starlette
 from starlette.middleware import Middleware
 from starlette.middleware.trustedhost import TrustedHostMiddleware
@@ -21,8 +20,9 @@ from starlette.routing import Route
 from bench.server.answers import QUESTIONS, Answers
 from bench.server.ask import Ask
 from bench.server.offer import FileName, Offer
-from bench.server.workers import Compiling, Unavailable, Workers
+from bench.server.workers import Unavailable, Workers
 from bench.viewer.embed import TEMPLATES
+from search.compiler.activity import watching_compiler
 from search.inputs.arguments import whole
 from search.inputs.errors import InputError
 from search.storage.checked import Damaged, parse_json
@@ -58,8 +58,7 @@ def serve(
         raise InputError(
             f"cannot listen on port {port}: {error.strerror}. Choose a --port"
         ) from None
-    workers, compiling = Workers(), Compiling()
-    with listener, closing(workers), install_listener("numba:compile", compiling):
+    with listener, closing(Workers()) as workers, watching_compiler() as compiling:
         app = make_app(offer, workers, compiling)
         settings = uvicorn.Config(
             app, log_level="error", lifespan="off", timeout_graceful_shutdown=5
@@ -70,7 +69,7 @@ def serve(
         server.run([listener])
 
 
-def make_app(offer: Offer, workers: Workers, compiling: Compiling) -> Starlette:
+def make_app(offer: Offer, workers: Workers, compiling: Callable[[], bool]) -> Starlette:
     page = TEMPLATES.get_template("live.html").render(offer=offer.listing())
     folder = files("bench.server") / "templates"
     scripts = {
@@ -85,7 +84,7 @@ def make_app(offer: Offer, workers: Workers, compiling: Compiling) -> Starlette:
         return Response(text, 200 if text else 404, _HEADERS, "text/javascript")
 
     async def is_compiling(request: Request) -> Response:
-        return _reply(compiling.count > 0)
+        return _reply(compiling())
 
     async def answer(request: Request) -> Response:
         own, question = f"http://{request.headers['host']}", request.path_params["question"]

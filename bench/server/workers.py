@@ -9,8 +9,6 @@ from threading import Thread
 from time import monotonic
 from typing import Any
 
-from numba.core import event
-
 from bench.server.answers import QUESTIONS, Answers
 
 # Each kind of work has its own threads, so that a long one keeps no quick one waiting.
@@ -79,15 +77,3 @@ def _start(work: Callable[[], Any]) -> Future[Any]:
 
     Thread(target=run, daemon=True).start()
     return job
-
-
-class Compiling(event.Listener):
-    """Counts the functions that numba is compiling."""
-
-    count = 0
-
-    def on_start(self, _: event.Event) -> None:
-        self.count += 1
-
-    def on_end(self, _: event.Event) -> None:
-        self.count -= 1
