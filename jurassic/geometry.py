@@ -7,9 +7,11 @@ import numpy as np
 from jurassic.variant import Variant
 from search.evaluation.linear import CROWDING, SCORE_PER_MOVE
 from search.game.board import ORTHOGONAL, ray
+from search.game.codes import PIECE_SHIFT
 from search.kernel.bits import bitboard
+from search.kernel.picking import LANES, possible_moves
 from search.pieces.routes import expected_moves, expected_reach, routes_from, routes_to
-from search.pieces.table import new_table, table_type
+from search.pieces.table import SLOTS, new_table, table_type
 
 MOST_ORDERING_VALUE = 1200  # a chain of seven such victims is still under ROYAL_GAIN
 
@@ -21,6 +23,9 @@ TABLE = table_type(
         ("breaking", "i8"),
         ("chaining", "i8"),
         ("after_wound", "u1", (16,)),
+        # By `first_entry`: all that a piece could reach, if that is few enough, and those moves.
+        ("reachable", "i8", (2 * SLOTS * 64,)),
+        ("possible", "i4", (2 * SLOTS * 64 * LANES,)),
     ]
 )
 
@@ -68,4 +73,17 @@ def table_of(variant: Variant) -> np.ndarray:
             | bitboard(beside for step in ORTHOGONAL for beside in ray(square, *step, 1))
             for square, routes in enumerate(arriving)
         ]
+    _fill_possible(table, variant)
     return table
+
+
+def _fill_possible(table: np.ndarray, variant: Variant) -> None:
+    reachable = table["reachable"].reshape(2, SLOTS, 64)
+    possible = table["possible"].reshape(2, SLOTS, 64, LANES)
+    for side, kind in np.ndindex(1 + table["sided"].item(), len(variant.moves)):
+        for square, routes in enumerate(routes_from(variant.moves[kind], variant.size, side)):
+            if len(ends := {route.end for route in routes}) <= LANES:
+                reachable[side, kind, square] = reach = bitboard(ends)
+                possible[side, kind, square] = possible_moves(
+                    reach, square | kind << PIECE_SHIFT, 1
+                )

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -12,7 +13,7 @@ from bench.cli.common import Json, Position, print_json, print_table
 from bench.games import GAMES
 
 if TYPE_CHECKING:
-    from bench.profiling.results import Change, Profile
+    from bench.profiling.results import Change, Part, Profile
 
 TASKS_HELP = "Such as perft,alphabeta,mcts-random. By default all: see docs/profiling.md."
 
@@ -35,6 +36,9 @@ def profile(
         Path | None, typer.Option(metavar="FILE", help="Draw a .png, .svg or .pdf.")
     ] = None,
     position: Position = None,
+    breakdown: Annotated[
+        bool, typer.Option("--breakdown", help="Also say where each task's time goes.")
+    ] = False,
     json: Json = False,
 ) -> None:
     """Measure speed, compile time and memory, beside each peer that is installed."""
@@ -53,7 +57,7 @@ def profile(
     with tqdm(total=1, disable=None, bar_format="{l_bar}{bar}| {elapsed}", leave=False) as bar:
         found = run.profile(
             games or GAMES, _names(tasks), repeats, seconds, _names(peers),
-            lambda done: bar.update(done - bar.n), position,
+            lambda done: bar.update(done - bar.n), position, breakdown,
         )  # fmt: skip
     if out:
         found.save(out)
@@ -92,9 +96,30 @@ def _print(found: Profile, changes: list[Change]) -> None:
         print(f"{game}\n")
         print_table(header + ["since baseline"] * bool(changes), lines, text=2)
         print("", *dict.fromkeys(f"{row.note}." for row in rows if row.note), "", sep="\n")
+        _print_parts([part for part in found.parts if part.game == game])
     print("{processor}, {cores} cores.".format_map(found.machine))
     for peer, reason in found.skipped.items():
         print(f"Skipped {peer}: {reason}")
+
+
+def _print_parts(parts: list[Part]) -> None:
+    """A column for each task. A part that has pieces is shown with their sum."""
+    if not parts:
+        return
+    samples, groups = Counter[str](), dict[str, dict[str, dict[str, float]]]()
+    for part in parts:
+        group, _, piece = part.part.partition(": ")
+        samples[part.task] += part.samples
+        for label in (group, f"  {piece}") if piece else (group,):
+            shares = groups.setdefault(group, {}).setdefault(label, {})
+            shares[part.task] = shares.get(part.task, 0) + part.share
+    lines = [
+        [label, *(f"{shares[task]:.1%}" if task in shares else "" for task in samples)]
+        for labels in groups.values()
+        for label, shares in labels.items()
+    ]
+    print_table(["share of the time", *samples], [*lines, ["samples", *samples.values()]])
+    print()
 
 
 def _print_caveats(found: Profile, before: Profile, changes: list[Change]) -> None:

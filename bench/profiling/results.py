@@ -77,6 +77,17 @@ class Change:
 
 
 @dataclass(frozen=True)
+class Part:
+    """A share of one task's time, and the number of samples that fell in it."""
+
+    game: str
+    task: str
+    part: str
+    share: float
+    samples: int
+
+
+@dataclass(frozen=True)
 class Profile:
     """`skipped` says why each missing peer is missing."""
 
@@ -85,6 +96,7 @@ class Profile:
     settings: dict[str, Any]
     machine: dict[str, Any]
     versions: dict[str, str]
+    parts: tuple[Part, ...] = ()
 
     def ratios(self) -> list[Ratio]:
         ours = {(row.game, row.task): row for row in self.rows if row.engine == OURS}
@@ -139,6 +151,7 @@ class _Saved:
     settings: dict[str, Any]
     machine: dict[str, Any]
     versions: dict[str, Any]
+    parts: tuple[Part, ...] = ()
 
 
 def read_profile(name: str | os.PathLike[str]) -> Profile:
@@ -150,4 +163,4 @@ def read_profile(name: str | os.PathLike[str]) -> Profile:
         figures = (figure for figures in (*row.samples.values(), *row.loads) for figure in figures)
         if len(lengths) != 1 or 0 in lengths or not all(0 < each < math.inf for each in figures):
             raise Damaged(path, f"{row.task} lacks a positive figure for each round")
-    return Profile(rows, saved.skipped, saved.settings, saved.machine, saved.versions)
+    return Profile(rows, saved.skipped, saved.settings, saved.machine, saved.versions, saved.parts)

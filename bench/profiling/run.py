@@ -12,14 +12,17 @@ from bench.games import GAMES, make_game
 from bench.jobs.origin import processor
 from bench.jobs.pool import usable_cores
 from bench.jobs.versions import versions
+from bench.profiling.breakdown import break_down
 from bench.profiling.noise import Load, measure_load
 from bench.profiling.positions import states_of
-from bench.profiling.results import OURS, Profile, Row, is_rate
+from bench.profiling.results import OURS, Part, Profile, Row, is_rate
 from bench.profiling.tasks import TASKS
 from bench.profiling.trial import Measure, Missing, Ready, Trial
 from search.inputs.errors import InputError, unknown, within
 
 ROUNDS_FOR_A_COST = 5  # a cost is slow to measure and steady, so it is taken once in so many
+BREAKDOWN_TASKS = ("perft-listed", "alphabeta", "mcts")
+SAMPLING = 3  # how many times longer a task is sampled than it is timed
 
 
 def profile(
@@ -30,13 +33,16 @@ def profile(
     peers: Iterable[str] | None = None,
     progress: Callable[[float], object] = lambda done: None,
     position: str | None = None,
+    breakdown: bool = False,
 ) -> Profile:
     """Measure each task `repeats` times, for about `seconds` each. None means every task or peer.
 
-    `progress` hears what part of the whole is done. `position` replaces the fixed ones.
+    `progress` hears what part of the whole is done. `position` replaces the fixed ones. With
+    `breakdown`, each of our rates is also sampled to see where its time goes.
     """
     within("the number of repeats", repeats, 1, 1000)
     within("the seconds for a measure", seconds, 0.001, 60)
+    tasks = BREAKDOWN_TASKS if breakdown and tasks is None else tasks
     chosen = {name: TASKS[name] for name in _select("task", tasks, TASKS)}
     allowed = _select("peer", peers, (peer for task in TASKS.values() for peer in task.peers))
     rules = list(dict.fromkeys(map(make_game, games)))
@@ -53,6 +59,7 @@ def profile(
     if any(states and not states["given"].safe_moves for states in given):
         raise InputError("there is no move to count or search in this position")
     rows: list[Row] = []
+    parts: list[Part] = []
     skipped: dict[str, str] = {}
     costs: dict[tuple[Measure, object], _Series] = {}
     for index, game in enumerate(rules):
@@ -66,6 +73,10 @@ def profile(
             for step, one in enumerate(steps := [*series.values()] * repeats, 1):
                 one.advance()
                 progress((index + step / len(steps)) / len(rules))
+            for task, engine, unit, measure in entries if breakdown else ():
+                if engine == OURS and is_rate(unit) and (ready := series[measure].ready):
+                    jobs = ready.samplers.values()
+                    parts += break_down(game, task, jobs, SAMPLING * repeats * seconds)
         for task, engine, unit, measure in entries:
             if (one := series[measure]).missing:
                 skipped[engine] = one.missing
@@ -76,7 +87,7 @@ def profile(
     settings = {"repeats": repeats, "seconds": seconds} | (
         {"position": position} if position else {}
     )
-    return Profile(tuple(rows), skipped, settings, _machine(), versions())
+    return Profile(tuple(rows), skipped, settings, _machine(), versions(), tuple(parts))
 
 
 class _Entry(NamedTuple):

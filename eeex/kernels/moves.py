@@ -15,6 +15,7 @@ from search.compiler.jit import Array, Bitboard, Record, helper, inline
 from search.game import rules
 from search.game.codes import DRAW
 from search.kernel.bits import lowest, rotate
+from search.kernel.parts import LEGALITY, part
 
 
 @dispatched
@@ -52,6 +53,7 @@ def orthodox_noisy(state: Record, out: Array, n: int) -> int:
     return n if state.end else safe_moves_to(state, out, n, prey, prey | layout.back_ranks(state))
 
 
+@part(LEGALITY)
 @inline
 def _stalemated(state: Record) -> bool:
     """The condition of the tie: no safe move, and a Rex that is not exposed."""
@@ -71,10 +73,15 @@ def tie_needs_claim(state: Record) -> bool:
     return state.dialect == PUBLISHED and settings.stalemate_verdict(state) == DRAW
 
 
-@helper
+@inline
 def all_moves(state: Record, out: Array, n: int) -> int:
     if state.dialect == CHESS or state.end:
         return rules.safe_moves(state, out, n)
+    return _eeex_moves(state, out, n)
+
+
+@helper
+def _eeex_moves(state: Record, out: Array, n: int) -> int:
     end = possible_moves(state, out, n)
     if _stalemated(state):
         if not tie_needs_claim(state):

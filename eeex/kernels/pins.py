@@ -18,17 +18,19 @@ from eeex.kernels.board import occupied, royals
 from eeex.kernels.steps import (
     castling_targets,
     emit_en_passant,
-    emit_from,
     officer_moves,
     orange_capturers,
     pawn_moves,
     pinned_moves,
     unchecked_moves,
 )
+from eeex.kernels.writing import emit_king
 from eeex.record import BISHOP, CHESS, KING, KNIGHT, PAWN, QUEEN, ROOK
 from search.compiler.dispatch import optional
 from search.compiler.jit import Array, Bitboard, Record, helper, inline
 from search.kernel.bits import lowest, rest, rotate, shr
+from search.kernel.parts import LEGALITY, part
+from search.kernel.picking import PICKS
 from search.kernel.rays import slider_attacks
 
 
@@ -41,6 +43,7 @@ def _snipers(state: Record, side: int, square: int) -> Bitboard:
     return (straight | slanted) & state.colour[side & 1]
 
 
+@part(LEGALITY)
 @inline
 def checks_and_pins(state: Record, side: int, king: int) -> tuple[Bitboard, Bitboard]:
     """The attackers of a side's king, and the pieces that alone stand in a slider's way."""
@@ -67,6 +70,7 @@ def harmless_moves(state: Record, square: int) -> tuple[Bitboard, Bitboard]:
     return 0 if checkers else ~pinned, -1
 
 
+@part(LEGALITY)
 @inline
 def _attacked(state: Record, side: int, blockers: Bitboard) -> Bitboard:
     own, kind = state.colour[side & 1], state.kind
@@ -79,6 +83,7 @@ def _attacked(state: Record, side: int, blockers: Bitboard) -> Bitboard:
     return squares | slider_attacks(rooks, bishops, blockers)
 
 
+@part(LEGALITY)
 @helper
 def _safe_en_passant(state: Record, king: int, pawns: Bitboard) -> Bitboard:
     # Two pawns leave their squares at once, which a pin does not foresee.
@@ -106,15 +111,19 @@ def pin_moves(state: Record, out: Array, n: int, wanted: Bitboard, by_pawns: Bit
         if state.water or checks_and_pins(state, side ^ 1, lowest(prizes))[0]:
             n = unchecked_moves(state, out, n, own, prizes)
             free &= ~prizes
+    steps = king_attacks(king) & free & wanted
+    # With AVX2 this answer is slow, and the place of every later move waits for it. So it is
+    # begun first.
+    danger = _attacked(state, side ^ 1, occupied(state) ^ 1 << king) if PICKS and steps else 0
     checkers, pinned = checks_and_pins(state, side, king)
 
-    steps = king_attacks(king) & free & wanted
     if steps:
-        danger = _attacked(state, side ^ 1, occupied(state) ^ 1 << king)
+        if not PICKS:
+            danger = _attacked(state, side ^ 1, occupied(state) ^ 1 << king)
         steps &= ~danger
         if not checkers:
             steps |= castling_targets(state) & ~danger & (steps << 1 | shr(steps, 1)) & wanted
-        n = emit_from(out, n, KING, king, steps)
+        n = emit_king(out, n, king, steps)
     if checkers:
         if rest(checkers):
             return n

@@ -12,27 +12,23 @@ from eeex.kernels.attacks import (
     bishop_attacks,
     forward,
     king_attacks,
-    knight_attacks,
     line,
     pawn_attacks,
     rook_attacks,
 )
 from eeex.kernels.board import basic_kind, occupied, royals
 from eeex.kernels.layout import KING_HOME
+from eeex.kernels.writing import emit_from, emit_king, emit_knight, emit_pawns, emit_slider
 from eeex.record import BISHOP, KING, KNIGHT, PAWN, QUEEN, ROOK
 from search.compiler.dispatch import optional
 from search.compiler.jit import Array, Bitboard, Record, helper, inline
-from search.game.codes import DETAIL_SHIFT, PIECE_SHIFT, TARGET_SHIFT
+from search.game.codes import DETAIL_SHIFT, TARGET_SHIFT
 from search.kernel.bits import lowest, rest, rotate, shr
-from search.kernel.lists import FROM_AND_TO_TARGET, TO_TARGET, emit
+from search.kernel.lists import FROM_AND_TO_TARGET, emit
+from search.kernel.parts import LEGALITY, part
 from search.kernel.rays import count_slides
 
 EVERYWHERE = -1
-
-
-@inline
-def emit_from(out: Array, n: int, kind: int, square: int, targets: Bitboard) -> int:
-    return emit(out, n, targets, square | kind << PIECE_SHIFT, TO_TARGET)
 
 
 @helper
@@ -50,6 +46,7 @@ def _emit_promotions(state: Record, out: Array, n: int, targets: Bitboard, offse
     return n
 
 
+@part("pawns")
 @inline
 def pawn_moves(
     state: Record, out: Array, n: int, movers: Bitboard, targets: Bitboard, pinned: Bitboard
@@ -79,39 +76,64 @@ def pawn_moves(
             n = _emit_promotions(state, out, n, ends & last, offset)
         left, right = left & ~last, right & ~last
         single, double = single & ~last, double & ~last
-    n = emit(out, n, left, 1 - step, FROM_AND_TO_TARGET)
-    n = emit(out, n, right, -1 - step, FROM_AND_TO_TARGET)
-    n = emit(out, n, single, -step, FROM_AND_TO_TARGET)
-    return emit(out, n, double, -2 * step, FROM_AND_TO_TARGET)
+    return emit_pawns(out, n, state.kind[PAWN] & movers, step, left, right, single, double)
 
 
 @optional
 def officer_moves(state: Record, out: Array, n: int, movers: Bitboard, targets: Bitboard) -> int:
     """The moves of knights, bishops, rooks and queens."""
-    blockers = occupied(state)
     queens = state.kind[QUEEN]
-    knights = state.kind[KNIGHT] & movers
     bishops = (state.kind[BISHOP] | queens) & movers
     rooks = (state.kind[ROOK] | queens) & movers
+    blockers = occupied(state)
+    n = _knight_moves(state, out, n, state.kind[KNIGHT] & movers, targets)
+    if out is None:
+        return n + _slider_count(rooks, bishops, blockers, targets)
+    n = _diagonal_moves(out, n, bishops, queens, blockers, targets)
+    return _straight_moves(out, n, rooks, queens, blockers, targets)
+
+
+@part("knights")
+@inline
+def _knight_moves(state: Record, out: Array, n: int, knights: Bitboard, targets: Bitboard) -> int:
     while knights:
         square = lowest(knights)
-        n = emit_from(out, n, KNIGHT, square, knight_attacks(state, square) & targets)
+        n = emit_knight(state, out, n, square, targets)
         knights = rest(knights)
-    if out is None:
-        return n + count_slides(rooks, bishops, blockers, targets)
-    while bishops:
-        square = lowest(bishops)
-        kind = QUEEN if shr(queens, square) & 1 else BISHOP
-        n = emit_from(out, n, kind, square, bishop_attacks(square, blockers) & targets)
-        bishops = rest(bishops)
-    while rooks:
-        square = lowest(rooks)
-        kind = QUEEN if shr(queens, square) & 1 else ROOK
-        n = emit_from(out, n, kind, square, rook_attacks(square, blockers) & targets)
-        rooks = rest(rooks)
     return n
 
 
+@part("bishops, rooks and queens")
+@inline
+def _slider_count(rooks: Bitboard, bishops: Bitboard, blockers: Bitboard, targets: Bitboard) -> int:
+    return count_slides(rooks, bishops, blockers, targets)
+
+
+@part("bishops, and queens diagonally")
+@inline
+def _diagonal_moves(
+    out: Array, n: int, pieces: Bitboard, queens: Bitboard, blockers: Bitboard, targets: Bitboard
+) -> int:
+    while pieces:
+        square = lowest(pieces)
+        n = emit_slider(out, n, BISHOP, shr(queens, square) & 1, square, blockers, targets)
+        pieces = rest(pieces)
+    return n
+
+
+@part("rooks, and queens straight")
+@inline
+def _straight_moves(
+    out: Array, n: int, pieces: Bitboard, queens: Bitboard, blockers: Bitboard, targets: Bitboard
+) -> int:
+    while pieces:
+        square = lowest(pieces)
+        n = emit_slider(out, n, ROOK, shr(queens, square) & 1, square, blockers, targets)
+        pieces = rest(pieces)
+    return n
+
+
+@part(LEGALITY)
 @helper
 def pinned_moves(state: Record, out: Array, n: int, pinned: Bitboard, targets: Bitboard) -> int:
     """The moves of pinned sliders, along their pins."""
@@ -154,6 +176,7 @@ def orange_capturers(state: Record) -> Bitboard:
     return pawn_attacks(state.side ^ 1, lowest(state.orange)) & pawns
 
 
+@part("pawns")
 @inline
 def emit_en_passant(state: Record, out: Array, n: int, pawns: Bitboard) -> int:
     return emit(out, n, pawns, lowest(state.orange) << TARGET_SHIFT, 1)
@@ -173,6 +196,6 @@ def unchecked_moves(state: Record, out: Array, n: int, movers: Bitboard, targets
         reach = king_attacks(square) & targets
         if square == layout.king_home(state, state.side):
             reach |= castling_targets(state) & wanted
-        n = emit_from(out, n, KING, square, reach)
+        n = emit_king(out, n, square, reach)
         kings = rest(kings)
     return n

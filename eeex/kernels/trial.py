@@ -13,6 +13,7 @@ from search.compiler.jit import Array, Bitboard, Record, helper, inline
 from search.kernel.bits import lowest, rest, rotate
 from search.kernel.lists import detail, move_buffer, origin, target
 from search.kernel.memory import clone
+from search.kernel.parts import LEGALITY, part
 
 
 @helper
@@ -51,6 +52,7 @@ def _may_castle(state: Record, start: int, end: int) -> bool:
     return not in_check(state)
 
 
+@part(LEGALITY)
 @inline
 def _is_safe(state: Record, move: int) -> bool:
     if not settings.royal(state):
@@ -65,6 +67,7 @@ def _is_safe(state: Record, move: int) -> bool:
     return after.end == ROYAL_LOST or (after.end != ROYAL_WON and not can_take_royal(after))
 
 
+@part(LEGALITY)
 @inline
 def _carefree(state: Record) -> tuple[Bitboard, Bitboard]:
     """From where and to where a move needs no trial: it is quiet, and opens no way to the king."""

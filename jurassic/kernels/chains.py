@@ -18,12 +18,14 @@ from search.game.codes import DETAIL_SHIFT, PIECE_SHIFT, TARGET_SHIFT
 from search.kernel.bits import below, bitboard, lowest, popcount, rest, shr
 from search.kernel.lists import detail, move_buffer
 from search.kernel.memory import stack_array
+from search.kernel.parts import part
 
 # A chain jumps each other piece at most once, and each jump leaves at most four to follow up.
 _pending = stack_array(types.int64, 4 * 2 * MAX_ARMY)
 _INNER_FILES = bitboard(square for square in range(64) if 0 < square % 8 < 7)
 
 
+@part("chains")
 @helper
 def chains(state: Record, out: Array, n: int, kind: int, start: int, harmful_only: bool) -> int:
     """List the distinct chains of one piece."""
@@ -75,6 +77,7 @@ def _jumps(starts: Bitboard, jumpable: Bitboard) -> Bitboard:
     return up | shr(shr(starts, 1) & across, 1) | shr(shr(starts, 8) & jumpable, 8)
 
 
+@part("chains")
 @helper
 def count_chains(state: Record, start: int) -> int:
     """While a piece can jump only its friends, a chain is known by where it ends."""

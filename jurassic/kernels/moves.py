@@ -6,17 +6,22 @@ import numpy as np
 
 from jurassic.kernels.attacks import kind_on, landings, occupied, table_of, vacant
 from jurassic.kernels.chains import chains, count_chains
+from jurassic.kernels.planes import KIND_NAMES
 from jurassic.record import PLACES, TILE_SLOT
 from search.compiler.jit import Array, Bitboard, Record, helper, inline
 from search.game.codes import DETAIL_SHIFT, PIECE_SHIFT
-from search.kernel.bits import lowest, rest
+from search.kernel.bits import lowest, rest, wide
 from search.kernel.kinds import fold_kinds
 from search.kernel.lists import FROM_AND_TO_TARGET, TO_TARGET, emit
-from search.pieces.lookup import of_kinds, reach
+from search.kernel.parts import part
+from search.kernel.picking import LANES, PICKS, extract, pick
+from search.pieces.lookup import first_entry, of_kinds, reach
+from search.pieces.table import FROM
 
 NAMING = 6  # stands for the kind that moves, so that a search keeps its history apart
 
 
+@part("placing")
 @helper
 def _placings(state: Record, out: Array, n: int) -> int:
     side, holds_pieces = state.side, False
@@ -32,6 +37,7 @@ def _placings(state: Record, out: Array, n: int) -> int:
     return emit(out, n, state.colour[side], base, FROM_AND_TO_TARGET)
 
 
+@part(*KIND_NAMES)
 @inline
 def _steps(
     kind: int, n: int, out: Array, state: Record, movers: Bitboard, view: tuple[Any, ...]
@@ -42,7 +48,12 @@ def _steps(
     while pieces:
         square = lowest(pieces)
         ends = reach(table, side, kind, square, blockers, prey) & targets
-        n = emit(out, n, ends, square | kind << PIECE_SHIFT, TO_TARGET)
+        slot = np.uint64(first_entry(table, FROM, side, kind, square))
+        if out is not None and PICKS and table.reachable[slot]:
+            chosen = extract(ends, table.reachable[slot])
+            n = pick(out, n, chosen, table.possible, wide(slot) * LANES)
+        else:
+            n = emit(out, n, ends, square | kind << PIECE_SHIFT, TO_TARGET)
         pieces = rest(pieces)
     return n
 

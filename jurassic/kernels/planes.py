@@ -7,6 +7,7 @@ from search.kernel.bits import below, lowest
 from search.kernel.kinds import each_kind
 from search.kernel.memory import clone
 from search.pieces.lookup import spread, spread_out
+from search.pieces.table import MAX_KINDS
 
 _PUBLISHED = (
     "hand, kind of general and armour break", "Pterodactyls", "Spinosaurs", "T-rexes",
@@ -20,6 +21,9 @@ _USUAL_KINDS = len(LETTERS)
 
 def plane_names(kinds: int) -> tuple[str, ...]:
     return (*_PUBLISHED, *(f"added kind {number + 1}" for number in range(kinds - _USUAL_KINDS)))
+
+
+KIND_NAMES = tuple(name for name in plane_names(MAX_KINDS)[1:] if name != "general")
 
 
 @inline

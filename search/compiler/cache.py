@@ -26,6 +26,7 @@ from numba.core import compiler, config, serialize
 from numba.core.caching import NullCache
 
 from search.compiler.sources import source_digest
+from search.compiler.symbols import note_loaded
 from search.storage.atomic import atomic_file
 
 UNUSED_DAYS = 30  # a kernel that was not loaded for this long is deleted
@@ -88,13 +89,17 @@ class KernelCache(NullCache):
         with suppress(OSError):
             path.touch()
         context.refresh()
-        return compiler.CompileResult._rebuild(context, *pickle.loads(payload))
+        parts = pickle.loads(payload)
+        result = compiler.CompileResult._rebuild(context, *parts)
+        _note(result, parts)
+        return result
 
     def save_overload(self, signature: Any, result: Any) -> None:
         if result.library.has_dynamic_globals:
             raise RuntimeError(f"{self._name} reads a global array over 1 MB: pass it instead")
         path = self.path(signature, result.target_context)
-        payload = serialize.dumps(result._reduce())
+        payload = serialize.dumps(parts := result._reduce())
+        _note(result, parts)
         try:
             with atomic_file(path) as file:
                 file.write(hashlib.sha256(payload).digest() + payload)
@@ -102,6 +107,11 @@ class KernelCache(NullCache):
             _warn_not_kept(path.parent, error.strerror)
         else:
             _prune(path.parent)
+
+
+def _note(result: Any, parts: tuple[Any, ...]) -> None:
+    (_, _, (code, _)), symbol = parts[0], result.fndesc.mangled_name
+    note_loaded(code, symbol, result.library.get_pointer_to_function(symbol))
 
 
 @cache

@@ -16,7 +16,7 @@ from threading import Thread
 from typing import Any, TypeVar
 
 from filelock import FileLock
-from numba import types
+from numba import typeof, types
 from numba.core import bytecode, config
 from numba.core.registry import CPUDispatcher
 
@@ -62,6 +62,9 @@ class Helper(CPUDispatcher):
 
 class Kernel(CPUDispatcher):
     """Compiled by one process at a time, which says that it is compiling."""
+
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        return self._in_frame(self, args, kwargs)
 
     def compile(self, signature: Any) -> Any:
         path = self._cache.path(signature, self.targetctx)
@@ -113,8 +116,29 @@ def inline(function: Function) -> Function:
 def kernel(function: Function) -> Function:
     """An entry point. It releases the GIL, and is compiled for each game on first use."""
     dispatcher = _dispatcher(Kernel, KernelPipeline, function, nogil=True)
-    dispatcher._cache = KernelCache(function)
+    dispatcher._cache, dispatcher._in_frame = KernelCache(function), _frame_for(function)
     return dispatcher
+
+
+def entry_point(function: Any, *examples: Any) -> Callable[..., Any]:
+    """A kernel for arguments of these types, which saves finding their types at every call.
+
+    Nothing checks that later arguments have them.
+    """
+    return function.compile(tuple(map(typeof, examples)))
+
+
+def _frame_for(function: Any) -> Callable[..., Any]:
+    """Calls a kernel from a Python frame with its name and file, for py-spy and cProfile to see."""
+    call, source = CPUDispatcher.__call__, function.__code__
+    through = lambda dispatcher, args, kwargs: call(dispatcher, *args, **kwargs)  # noqa: E731
+    through.__code__ = through.__code__.replace(
+        co_name=source.co_name,
+        co_qualname=source.co_qualname,
+        co_filename=source.co_filename,
+        co_firstlineno=source.co_firstlineno,
+    )
+    return through
 
 
 def _dispatcher(kind: Any, pipeline: Any, function: Any, **options: Any) -> Any:

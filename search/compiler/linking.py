@@ -12,6 +12,7 @@ from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
 
 from search.compiler.inference import OURS
+from search.compiler.symbols import describe, title_of
 
 
 class _WithoutEngine:
@@ -28,6 +29,10 @@ class _WithoutEngine:
 
 
 class _Library(JITCodeLibrary):
+    def add_ir_module(self, module: Any) -> None:
+        describe(module, self.name)
+        super().add_ir_module(module)
+
     def _optimize_functions(self, module: Any) -> None:
         module.data_layout = self._codegen._data_layout
 
@@ -86,7 +91,7 @@ class _Pipeline(Compiler):
 
     def compile_extra(self, function: Any) -> Any:
         OURS.add(function)
-        library = self.library_class(self.state.targetctx.codegen(), function.__qualname__)
+        library = self.library_class(self.state.targetctx.codegen(), title_of(function))
         library.enable_object_caching()
         self.state.library = library
         # The annotation holds on to all of numba's intermediate code.

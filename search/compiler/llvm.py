@@ -1,6 +1,7 @@
 """What an intrinsic needs of numba's code generator, under names of our own."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 from llvmlite import ir
@@ -19,10 +20,24 @@ def cpu_has(feature: str) -> bool:
     return f"+{feature}" in cpu_target.target_context.codegen().magic_tuple()[2]
 
 
+def cpu_name() -> str:
+    """As LLVM calls it. The cache is keyed on this too."""
+    return cpu_target.target_context.codegen().magic_tuple()[1]
+
+
 def call(builder: Any, name: str, result: Any, args: Sequence[Any]) -> Any:
     """Call one of LLVM's own functions."""
     function_type = ir.FunctionType(result, [arg.type for arg in args])
     return builder.call(cgutils.get_or_insert_function(builder.module, function_type, name), args)
+
+
+@contextmanager
+def turn(builder: Any, number: int) -> Iterator[None]:
+    """Let a profile tell this turn of an unrolled loop from the others."""
+    block, before = builder.block, len(builder.block.instructions)
+    yield
+    for instruction in block.instructions[before:]:
+        instruction.turn = number
 
 
 def address(context: Any, builder: Any, array_type: Any, array: Any, index: Any = None) -> Any:

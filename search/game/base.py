@@ -12,7 +12,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
+from search.compiler.jit import entry_point
 from search.evaluation.description import Evaluation, plain_evaluation
+from search.game import turn
 from search.game.board import FULL, SQUARE_NAMES, SQUARES, Size, diagram
 from search.game.codes import REASONS, TARGET_SHIFT
 from search.game.registry import remake
@@ -68,6 +70,11 @@ class Game(ABC):
     def dtype(self) -> np.dtype:
         """The record that holds a position. The kernels are chosen by it."""
         return self.rules.dtype
+
+    @cached_property
+    def play_kernel(self) -> Callable[[Packed, bytearray, int, bytes], tuple[int, ...]]:
+        """The kernel behind `State.play`, for this game's records only."""
+        return entry_point(turn.advance, np.zeros(1, self.dtype), bytearray(), 0, b"")
 
     @cached_property
     def evaluation(self) -> Evaluation:

@@ -71,11 +71,8 @@ def perft(
 
 def _children(packed: Packed, safe: bool) -> list[tuple[int, Packed]]:
     moves = np.empty(MAX_MOVES, np.int32)
-    children = []
-    for move in moves[: turn.list_moves(packed, moves, safe)].tolist():
-        children.append((move, np.empty_like(packed)))
-        turn.advance(packed, children[-1][1], move & IDENTITY, b"")
-    return children
+    listed = moves[: turn.list_moves(packed, moves, safe)].tolist()
+    return [(move, turn.advanced(packed, move & IDENTITY)[0]) for move in listed]
 
 
 @kernel

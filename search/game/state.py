@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import struct
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
@@ -56,7 +57,7 @@ class State:
         self, game: Game, packed: Packed, side: int, history: bytes, outcome: Outcome | None
     ) -> None:
         self._game = game
-        self._packed = packed
+        self._packed: Packed | bytearray = packed
         self._side = side
         self._history = history
         self._outcome = outcome
@@ -64,8 +65,7 @@ class State:
     @classmethod
     def of(cls, game: Game, packed: Packed) -> State:
         """The state of a validated record, with no history before it."""
-        derived = np.empty(1, game.dtype)
-        ending, key, side, _ = turn.advance(packed, derived, NO_MOVE, b"")
+        derived, (ending, key, side, _) = turn.advanced(packed, NO_MOVE)
         return cls(game, derived, side, _key_bytes(key), _outcome(game, ending, side))
 
     @property
@@ -84,6 +84,8 @@ class State:
     @property
     def packed(self) -> Packed:
         """For kernels: the position as an array of one record. It must not be changed."""
+        if isinstance(self._packed, bytearray):
+            self._packed = np.ndarray(1, self._game.dtype, self._packed)
         return self._packed
 
     @property
@@ -93,7 +95,7 @@ class State:
 
     @property
     def position(self) -> str:
-        return self._game.write_position(self._packed)
+        return self._game.write_position(self.packed)
 
     @property
     def key(self) -> int:
@@ -113,27 +115,34 @@ class State:
     @property
     def pieces(self) -> dict[int, Piece]:
         """A `Piece` (its side, letter and name) for each occupied square. a1 is 0 and h8 is 63."""
-        return self._game.pieces(self._packed)
+        return self._game.pieces(self.packed)
 
     def play(self, move: str) -> State:
         """The state after a move. An illegal one raises InputError."""
-        game = self._game
+        game, packed = self._game, self._packed
+        if isinstance(packed, bytearray):
+            packed = self.packed
         if self._outcome is not None:
             raise InputError(f"cannot play {quoted(move)}: the game is over, {self._outcome}")
         try:
-            identity = game.read_move(self._packed, move)
+            identity = game.read_move(packed, move)
         except InputError:
             if move.strip().lower() in _RESIGNATIONS:
                 return self.resign()
             raise
-        packed = np.empty(1, game.dtype)
-        ending, key, side, clock = turn.advance(self._packed, packed, identity, self._history)
+        record = bytearray(packed.itemsize)
+        ending, key, side, clock = game.play_kernel(packed, record, identity, self._history)
         if ending == ILLEGAL or identity == NO_MOVE:
             raise InputError(f"illegal move {quoted(move)} in {self.position}")
         history = _key_bytes(key)
         if clock or not game.clock_resets_are_final:
             history = self._history + history
-        return State(game, packed, side, history, _outcome(game, ending, side) if ending else None)
+        # Making an array takes as long as playing the move, so that waits until `packed` is read.
+        after = _new(State)
+        after._game, after._packed, after._side = game, record, side
+        after._history = history
+        after._outcome = _outcome(game, ending, side) if ending else None
+        return after
 
     def play_all(self, moves: str | Iterable[str]) -> State:
         """The state after several moves, given as a list or separated by spaces."""
@@ -149,30 +158,30 @@ class State:
         """The same position with a house draw left unclaimed, as a stored game may have left it."""
         if self._outcome is None or self._outcome.reason not in HOUSE_DRAWS:
             return self
-        return State(self._game, self._packed, self._side, self._history, None)
+        return State(self._game, self.packed, self._side, self._history, None)
 
     def resign(self) -> State:
         """The same position, lost by the side to move."""
         if self._outcome is not None:
             raise InputError(f"cannot resign: the game is over, {self._outcome}")
         outcome = Outcome(1 - self._side, "resignation")
-        return State(self._game, self._packed, self._side, self._history, outcome)
+        return State(self._game, self.packed, self._side, self._history, outcome)
 
     def spell(self, move: str) -> str:
         """The one way in which the game writes a legal move, of all the ways that it reads."""
         self.play(move)
-        return self._game.write_move(self._packed, self._game.read_move(self._packed, move))
+        return self._game.write_move(self.packed, self._game.read_move(self.packed, move))
 
     def draw(self, view: str = "board") -> str:
-        return self._game.draw(self._packed, view)
+        return self._game.draw(self.packed, view)
 
     def move_codes(self, safe: bool) -> np.ndarray:
         """For kernels: the moves as integers. `game.write_move` turns one into text."""
         moves = np.empty(MAX_MOVES, np.int32)
-        return moves[: 0 if self._outcome else turn.list_moves(self._packed, moves, safe)]
+        return moves[: 0 if self._outcome else turn.list_moves(self.packed, moves, safe)]
 
     def _texts(self, safe: bool) -> tuple[str, ...]:
-        write, packed = self._game.write_move, self._packed
+        write, packed = self._game.write_move, self.packed
         return tuple([write(packed, move) for move in self.move_codes(safe).tolist()])
 
     def spell_line(self, moves: Iterable[int]) -> tuple[str, ...]:
@@ -220,8 +229,8 @@ def _restore(
     return State(game, state.packed, state.side, history, outcome)
 
 
-def _key_bytes(key: int) -> bytes:
-    return key.to_bytes(8, "little", signed=True)
+_new = object.__new__
+_key_bytes = struct.Struct("<q").pack
 
 
 def _outcome(game: Game, ending: int, side: int) -> Outcome | None:

@@ -54,7 +54,8 @@ def fold_kinds(typing: Any, step: Any, kinds: Any, total: Any, others: Any) -> A
         function, found = context.get_function(step, signature), args[2]
         rest = [builder.extract_value(args[3], index) for index in range(len(others))]
         for kind in range(kinds.shape[0]):
-            found = function(builder, [_WORD(kind), found, *rest])
+            with llvm.turn(builder, kind):
+                found = function(builder, [_WORD(kind), found, *rest])
         return found
 
     return types.int64(step, kinds, types.int64, others), emit

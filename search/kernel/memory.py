@@ -37,6 +37,18 @@ def copy(typing: Any, target: Any, source: Any) -> Any:
 
 
 @intrinsic
+def copy_into(typing: Any, space: Any, source: Any) -> Any:
+    """A copy of a record in a bytearray of its size."""
+
+    def emit(context: Any, builder: Any, call: Any, args: Any) -> Any:
+        data = llvm.address(context, builder, space, args[0])
+        llvm.copy_bytes(builder, data, args[1], source.size)
+        return builder.bitcast(data, args[1].type)
+
+    return source(space, source), emit
+
+
+@intrinsic
 def clone(typing: Any, source: Any) -> Any:
     """A copy of a record on the stack, until this line runs again or its function ends."""
 

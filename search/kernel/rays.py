@@ -3,6 +3,7 @@
 LLVM maps the eight lanes onto whatever vectors the CPU has. There is no branch to mispredict.
 """
 
+from functools import reduce
 from typing import Any
 
 from llvmlite import ir
@@ -13,33 +14,41 @@ from search.compiler import llvm
 from search.game.board import DIAGONAL, ORTHOGONAL, ray
 from search.kernel.bits import bitboard
 
-_DIRECTIONS = (*ORTHOGONAL, *DIAGONAL)
 _WORD = ir.IntType(64)
-_LANES = ir.VectorType(_WORD, len(_DIRECTIONS))
-# A step is a rotation, and must not land where it would have had to wrap around the board.
-_STEPS = [files + 8 * ranks for files, ranks in _DIRECTIONS]
-_LANDINGS = [bitboard(s for start in range(64) for s in ray(start, *d, 1)) for d in _DIRECTIONS]
+_ALL = (*ORTHOGONAL, *DIAGONAL)
+# Only AVX-512 rotates a lane. Elsewhere the directions up the board and those down it each have a
+# vector, and are shifted.
+_ROTATES = llvm.cpu_has("avx512f")
+_UP = tuple((files, ranks) for files, ranks in _ALL if files + 8 * ranks > 0)
+_VECTORS = (_ALL,) if _ROTATES else (_UP, tuple((-files, -ranks) for files, ranks in _UP))
+_LANES = ir.VectorType(_WORD, len(_VECTORS[0]))
 
 
 def _call(builder: Any, name: str, result: Any, *args: Any) -> Any:
-    return llvm.call(builder, f"llvm.{name}.v8i64", result, args)
+    return llvm.call(builder, f"llvm.{name}.v{_LANES.count}i64", result, args)
 
 
 def _spread(builder: Any, straight: Any, slanted: Any) -> Any:
     lanes = ir.Constant(_LANES, None)
-    for lane in range(len(_DIRECTIONS)):
-        value = straight if lane < len(ORTHOGONAL) else slanted
+    for lane, direction in enumerate(_VECTORS[0]):
+        value = straight if direction in ORTHOGONAL else slanted
         lanes = builder.insert_element(lanes, value, _WORD(lane))
     return lanes
 
 
-def _attacks(builder: Any, straight: Any, slanted: Any, blockers: Any) -> Any:
-    def moved(lanes: Any, steps: int) -> Any:
-        places = ir.Constant(_LANES, [step * steps % 64 for step in _STEPS])
-        return _call(builder, "fshl", _LANES, lanes, lanes, places)
+def _attacks(builder: Any, directions: Any, straight: Any, slanted: Any, blockers: Any) -> Any:
+    offsets = [files + 8 * ranks for files, ranks in directions]
 
-    landings = ir.Constant(_LANES, _LANDINGS)
-    empty = builder.not_(blockers)
+    def moved(lanes: Any, steps: int) -> Any:
+        if _ROTATES:
+            places = ir.Constant(_LANES, [offset * steps % 64 for offset in offsets])
+            return _call(builder, "fshl", _LANES, lanes, lanes, places)
+        shift = builder.shl if offsets[0] > 0 else builder.lshr
+        return shift(lanes, ir.Constant(_LANES, [abs(offset) * steps for offset in offsets]))
+
+    # A step must not land where it would have had to wrap around the board.
+    ends = [bitboard(s for start in range(64) for s in ray(start, *d, 1)) for d in directions]
+    landings, empty = ir.Constant(_LANES, ends), builder.not_(blockers)
     reached = _spread(builder, straight, slanted)
     passable = builder.and_(_spread(builder, empty, empty), landings)
     for steps in (1, 2, 4):
@@ -53,7 +62,8 @@ def slider_attacks(typing: Any, straight: Any, slanted: Any, blockers: Any) -> A
     """All squares that some rook-like or bishop-like piece attacks."""
 
     def emit(context: Any, builder: Any, call: Any, args: Any) -> Any:
-        return _call(builder, "vector.reduce.or", _WORD, _attacks(builder, *args))
+        found = reduce(builder.or_, (_attacks(builder, each, *args) for each in _VECTORS))
+        return _call(builder, "vector.reduce.or", _WORD, found)
 
     return types.int64(*[types.int64] * 3), emit
 
@@ -63,7 +73,9 @@ def count_slides(typing: Any, straight: Any, slanted: Any, blockers: Any, target
     """The number of their moves to `targets`. In one direction no two sliders share a square."""
 
     def emit(context: Any, builder: Any, call: Any, args: Any) -> Any:
-        moves = builder.and_(_attacks(builder, *args[:3]), _spread(builder, args[3], args[3]))
-        return _call(builder, "vector.reduce.add", _WORD, _call(builder, "ctpop", _LANES, moves))
+        attacks = [_attacks(builder, each, *args[:3]) for each in _VECTORS]
+        moves = (builder.and_(each, _spread(builder, args[3], args[3])) for each in attacks)
+        counts = reduce(builder.add, (_call(builder, "ctpop", _LANES, each) for each in moves))
+        return _call(builder, "vector.reduce.add", _WORD, counts)
 
     return types.int64(*[types.int64] * 4), emit

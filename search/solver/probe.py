@@ -78,6 +78,7 @@ class Prober:
 
 def _after(packed: Packed, move: int) -> tuple[Packed, int]:
     """The next position and its ending, with no history and the count of plies put back."""
-    before, after = packed.copy(), np.empty_like(packed)
+    before = packed.copy()
     before["clock"] = 0
-    return after, turn.advance(before, after, move & IDENTITY, b"")[0]
+    after, (ending, *_) = turn.advanced(before, move & IDENTITY)
+    return after, ending
