@@ -29,12 +29,12 @@ _INTERFACE = {
     TABLE: ("key",),
     ORDERING: ("exchange", "checking_squares"),
 }
-# And the modules of the searches, by their names.
+# And the modules of the searches, by their names. The first that matches counts.
 _MODULES = {
     JUDGING: re.compile(r"search\.game\.judge\.(?!sensible_moves)"),
+    TABLE: re.compile(r"search\.(alphabeta\.table\.|mcts\.graph\.(find|add_node)$)"),
+    ORDERING: re.compile(r"search\.(alphabeta\.(ordering|ranks|history)\.|.*(policy|\.prior$))"),
     EVALUATING: re.compile(r"search\.evaluation\."),
-    TABLE: re.compile(r"search\.(alphabeta|mcts)\.table\."),
-    ORDERING: re.compile(r"search\.(alphabeta|mcts)\.(ordering|history|policy)\."),
 }
 
 

@@ -79,10 +79,8 @@ def emit_from(out: Array, n: int, kind: int, square: int, targets: Bitboard) -> 
 @part("kings")
 @inline
 def emit_king(out: Array, n: int, square: int, targets: Bitboard) -> int:
-    """A game file's king may castle to other squares than the usual."""
-    reach = _KINGS_REACH[square & 63]
-    if out is not None and PICKS and not targets & ~reach:
-        return pick(out, n, extract(targets, reach), _KINGS, square * LANES)
+    if out is not None and PICKS:
+        return pick(out, n, extract(targets, _KINGS_REACH[square & 63]), _KINGS, square * LANES)
     return emit_from(out, n, KING, square, targets)
 
 
