@@ -28,6 +28,9 @@ def sweep(
         str | None, _option("BOT", "Rate the bot against this one. Without it, measure the game.")
     ] = None,
     games: Annotated[int, _option("N", "The games of each match.")] = 200,
+    aim: Annotated[
+        str | None, _option("AIMS", "What to look for, as in draw_rate<0.35,length=60..120.")
+    ] = None,
     openings: Openings = None,
     opening_plies: OpeningPlies = None,
     resign: Resign = None,
@@ -45,7 +48,7 @@ def sweep(
     from bench.sweep.settings import Sweep
 
     referee = referee_for(resign, draw, max_plies)
-    settings = Sweep(game, bot, against, games, seed, openings, opening_plies, referee)
+    settings = Sweep(game, bot, against, games, seed, openings, opening_plies, referee, aim)
     with make_pool(workers, scheduler) as pool, late_bar(resumes=True) as bar:
         swept = run_sweep(settings, out, pool, partial(show_games, bar))
     if json:

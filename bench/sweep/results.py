@@ -55,12 +55,14 @@ class Swept:
             *self.rows[0]["settings"],
             "games",
             *(MEASURES[key].title for key in self.measures),
+            *["meets the aims"] * ("meets" in self.rows[0]),
         ]
         return header, [
             [
                 *(value or "(none)" for value in row["settings"].values()),
                 f"{row['games']:,}",
                 *(_cell(row, key) for key in self.measures),
+                *([_verdict(row)] if "meets" in row else []),
             ]
             for row in self.rows
         ]
@@ -101,6 +103,10 @@ class Swept:
         figure.suptitle("Dots are estimates, and lines are 95% intervals", fontsize="medium")
         figure.savefig(drawn := io.BytesIO(), format="svg")
         return drawn.getvalue()
+
+
+def _verdict(row: dict[str, Any]) -> str:
+    return "yes, on fresh games" if row["confirmed"] else "yes" if row["meets"] else "no"
 
 
 def _scaled(row: dict[str, Any], key: str) -> list[float]:

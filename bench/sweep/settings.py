@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from itertools import product
 from typing import NamedTuple
 
+from bench.sweep.aims import Aim, read_aims
 from bench.tournament.settings import Referee
 from search.inputs.errors import InputError, quoted
 
@@ -38,6 +39,13 @@ class Sweep:
     openings: str | os.PathLike[str] | None = None
     opening_plies: int | None = None
     referee: Referee = field(default_factory=Referee)
+    aim: str | None = None
+    """What a row should meet, such as `draw_rate<0.35,white_score=0.45..0.55`."""
+
+    def aims(self) -> list[Aim]:
+        own = ["elo"] if self.against else ["deal_share", "doubling_elo"]
+        keys = ["white_score", "draw_rate", "length", *own]
+        return [] if self.aim is None else read_aims(self.aim, keys)
 
     def combinations(self) -> list[Combination]:
         """The last braces vary fastest."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 import logging
 import os
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
@@ -156,3 +156,17 @@ class _Run:
                     "%s %s game %d (%s): %s",
                     game.offender, verb, game.number, game.scored.forfeit, game.detail,
                 )  # fmt: skip
+
+
+@contextmanager
+def without_notices() -> Iterator[None]:
+    """For the many matches of a larger run, whose own folder says once that it is resumed."""
+
+    def news(record: logging.LogRecord) -> bool:
+        return not any(words in str(record.msg) for words in ("already holds", "other versions"))
+
+    log.addFilter(news)
+    try:
+        yield
+    finally:
+        log.removeFilter(news)

@@ -95,3 +95,30 @@ def test_every_row_gets_the_same_kind_of_evaluation(tmp_path, rexlab):
     assert {(row["first"], row["second"]) for row in rows} == {
         ("greedy:eval=chess", "greedy:eval=rules")
     }
+
+
+def test_aims_stop_hopeless_rows_early_and_confirm_the_best_on_fresh_games(tmp_path, rexlab):
+    out, aim = tmp_path / "sweep", ("--aim", "elo > -100, white_score=20%..0.8")
+    bots = ("{random;greedy:name=a}", "--against", "greedy", "--max-plies", 120)
+    command = ("sweep", "jurassic:armies=equal", *bots, "--games", 100, "--out", out, *aim)
+    weak, even = rows = rexlab(*command, "--workers", 1)["rows"]
+    assert (weak["games"], weak["meets"], weak["confirmed"]) == (40, False, False)
+    assert (even["games"], even["meets"], even["confirmed"]) == (100, True, True)
+    first, fresh = (list(read_games(out / "row-002" / name)) for name in ("match", "fresh/match"))
+    assert {tuple(game.moves) for game in first}.isdisjoint(tuple(game.moves) for game in fresh)
+    assert even["elo"] == rate(out / "row-002/fresh/match").pairs[0].elo
+    assert rexlab(*command, "--workers", 1)["rows"] == rows
+
+
+@pytest.mark.parametrize(
+    ("aim", "cause"),
+    [
+        ("draws<0.3", "draw_rate"),
+        ("draw_rate<35", "a share from 0 to 1"),
+        ("draw_rate=0.3", "not an aim such as"),
+        ("length=90..60", "lower end"),
+        ("elo>0", "unknown measure"),
+    ],
+)
+def test_a_faulty_aim_is_refused(aim, cause, tmp_path, refused):
+    assert cause in refused("sweep", "chess", "random", "--aim", aim, "--out", tmp_path / "sweep")
