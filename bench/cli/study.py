@@ -62,17 +62,17 @@ def study(
     if json:
         return print_json(found)
     width = min(shutil.get_terminal_size().columns, TEXT_WIDTH)
-    if "players" in found:
-        print(textwrap.fill(found["players"], width), end="\n\n")
     for game, (overview, *sentences) in found["findings"].items():
-        _print_list(overview, sentences, width)
-        if facts := found.get("facts", {}).get(game):
-            _print_list(f"Other facts of {game}:", facts, width)
         lessons = [lesson for lesson in found["lessons"] if lesson["game"] == game]
         if titles := [
             each["title"] + " (unconfirmed)" * (not each["confirmed"]) for each in lessons
         ]:
             _print_list(f"How to play {game}:", titles, width)
+        _print_list(overview, sentences, width)
+        if facts := found.get("facts", {}).get(game):
+            _print_list(f"Other facts of {game}:", facts, width)
+    if "players" in found:
+        print(textwrap.fill(found["players"], width), end="\n\n")
     print(f"The report is {Path(out, 'report.html')}")
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from bench.study.lessons.material import Material
+from bench.study.lessons.newcomers import Newcomers
 from bench.study.lessons.openings import Openings
 from bench.study.lessons.squares import Squares
 from bench.study.lessons.tactics import Tactics
@@ -15,7 +16,7 @@ from search.game.base import Game
 from search.study.experiment import Scale
 from search.study.trials import Duel, SelfPlay, Trial
 
-GENERAL_LESSONS = (Openings, Squares, Trades, Tactics, Material)
+GENERAL_LESSONS = (Squares, Trades, Tactics, Openings, Material)
 AGAINST_MCTS = "against-mcts"
 WEAK_LEVEL_GAMES = 3  # times those of the strongest level
 STRONG_LADDER_SHARE = 2 / 3  # of the strongest level's self-play
@@ -43,7 +44,11 @@ class Plan:
             game, seed, int(nodes or b.nodes), scoring, b.experiment_games, self._levels()
         )
         lessons = (lesson(scale, subject) for lesson in GENERAL_LESSONS)
-        declared = [*subject.plan(scale), *lessons] if b.experiment_games else []
+        declared = (
+            [Newcomers(scale, subject), *subject.plan(scale), *lessons]
+            if b.experiment_games
+            else []
+        )
         self.experiments = [each for each in declared if studied or each.on_control]
 
     def _levels(self) -> dict[float, int]:

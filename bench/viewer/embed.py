@@ -11,6 +11,7 @@ from markupsafe import Markup
 from bench.tournament.records import GameRecord
 from bench.viewer.replay import Replays
 from search.display.diagram import diagram
+from search.display.presenter import Presenter
 
 if TYPE_CHECKING:
     from search.game.state import State
@@ -25,7 +26,11 @@ TEMPLATES = Environment(
 TEMPLATES.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
 
 
-def viewer_html(games: Iterable[GameRecord | tuple[GameRecord, str | None]], title: str) -> Markup:
+def viewer_html(
+    games: Iterable[GameRecord | tuple[GameRecord, str | None]],
+    title: str,
+    presenter: Presenter | None = None,
+) -> Markup:
     """A fragment, with its style and script, that replays records or (record, caption) pairs.
 
     A page may hold several. An empty title is left out.
@@ -33,7 +38,7 @@ def viewer_html(games: Iterable[GameRecord | tuple[GameRecord, str | None]], tit
     replays = Replays()
     for game in games:
         record, caption = (game, None) if isinstance(game, GameRecord) else game
-        replays.add(record, caption)
+        replays.add(record, caption, presenter)
     return Markup(TEMPLATES.get_template("viewer.html").render(title=title, data=replays.data()))
 
 

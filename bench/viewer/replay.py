@@ -41,9 +41,11 @@ class Replays:
         self._texts = _Catalogue[str]()
         self._games: list[dict[str, Any]] = []
 
-    def add(self, record: GameRecord, caption: str | None = None) -> None:
+    def add(
+        self, record: GameRecord, caption: str | None = None, presenter: Presenter | None = None
+    ) -> None:
         try:
-            presenter = presenter_of(make_game(record.game))
+            presenter = presenter or presenter_of(make_game(record.game))
             frames = self._frames(presenter, record)
         except InputError as error:
             raise InputError(f"game {record.index} cannot be replayed: {error}") from None

@@ -8,7 +8,7 @@ from search.game.board import SIDE_NAMES, SQUARE_NAMES, SQUARES, write_ranks
 from search.study.examples import candidates, clearest
 from search.study.exhibits import Dots, Lesson
 from search.study.experiment import Evidence, Experiment, Moment
-from search.study.subject import steps_of
+from search.study.subject import Step, steps_of
 from search.study.trials import Survey
 from search.study.wording import listed, with_span
 
@@ -34,9 +34,21 @@ def exposed(game: Game) -> dict[str, list[str]]:
     }
 
 
+def _reaches_castled_king(steps: Sequence[Step]) -> bool:
+    square = SQUARES[KINGS[CASTLINGS[0]]]
+    castled = steps[0].board.get(square, (None, None))[:2] == (0, "R")
+    return (
+        castled
+        and steps[0].before.side == 1
+        and is_extra_leap(steps[0])
+        and is_near(steps[0].target, square)
+    )
+
+
 def _moments(evidence: Evidence) -> Sequence[Moment]:
-    """The leaps beside White's king, the earliest in their games first."""
-    return sorted(evidence.moments.get(LEAPS_AT_KING[0], ()), key=lambda moment: moment.ply)
+    """The leaps beside White's king where it has castled short, the earliest first."""
+    moments = sorted(evidence.moments.get(LEAPS_AT_KING[0], ()), key=lambda moment: moment.ply)
+    return [at for at in moments if evidence.showing([at], 1, _reaches_castled_king)]
 
 
 class Castling(Experiment):
@@ -65,9 +77,13 @@ class Castling(Experiment):
         if games[1:]:
             ours, theirs = (with_span(each.rate(way)) for each in games)
             text += f" In 100 games {way} {ours} times, against {theirs} in {control.game.title}."
-        text += " The diagram shows a leap to a square beside White's king."
         plot = Dots("castling", "How often each side castles", "in 100 games", "castling", series)
         origins = listed([leap[:2] for leap in found], "or")
         yield Lesson(
-            "castling", f"When {way}, watch for a Keyboard on {origins}", text, *example, [plot]
+            "castling",
+            f"When {way}, watch for a Keyboard on {origins}",
+            text,
+            *example[:3],
+            [plot],
+            _reaches_castled_king,
         )

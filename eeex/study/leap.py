@@ -27,7 +27,7 @@ from search.study.exhibits import (
     Support,
 )
 from search.study.experiment import MAIN, Evidence, Experiment
-from search.study.subject import move_name, steps_of
+from search.study.subject import Step, move_name, steps_of
 from search.study.trials import Duel, Played, Survey
 from search.study.wording import amount, loss, with_span
 
@@ -125,13 +125,15 @@ class PlayingAsChess(Experiment):
         nudged = {e: share([p.nudged_differs for p in level]) for e, level in probes.items()}
         label = "the loss of a player who plans as in chess"
         yield Headline("planning_as_chess", label, lost)
-        yield Headline(
-            "other_best_move",
-            "the share of positions whose best move is not chess's",
-            differs,
-            "The strongest player picks another move than in chess in {} of positions, though "
-            f"{NUDGE - 1:.0%} more nodes alone change {amount(nudged[max(nudged)])}.",
-        )
+        # A search's best move also changes by chance, so only what exceeds that is news.
+        if differs[max(differs)].minus(nudged[max(nudged)]).interval[0] > 0:
+            yield Headline(
+                "other_best_move",
+                "the share of positions whose best move is not chess's",
+                differs,
+                "The strongest player picks another move than in chess in {} of positions, where "
+                f"{NUDGE - 1:.0%} more nodes alone change {amount(nudged[max(nudged)])}.",
+            )
         more, less = "Planning as in chess costs games.", "Planning as in chess does better."
         claim = Claim("planning_as_chess", label, lost[1], 0.0, "{}", more, less, headline=True)
         shares = {
@@ -179,14 +181,19 @@ def _edge_lesson(
             f" It moves to an edge file {ours} times, where the knights of "
             f"{control.game.title} do {theirs}."
         )
-    shown: list[tuple[State, Sequence[str]]] = [(state, p.chess.line) for state, p in examples]
-    if shown:
+    lines = ((state, found.chess.line) for state, found in examples)
+    if shown := next((line for line in lines if _has_leap(list(steps_of(*line)))), None):
         text += " The diagram shows what comes of the move that is best in chess."
-    shown += [evidence.replay(at, LINE_PLIES) for at in evidence.moments.get(LEAP_TAKES, ())[:1]]
     support = Support("match", f"A bot that plans by the rules of chess {loss(lost)}.", lost)
-    for state, moves in shown[:1]:
+    if line := shown or evidence.showing(
+        evidence.moments.get(LEAP_TAKES, ()), LINE_PLIES, _has_leap
+    ):
         title = "Look across the board when a Keyboard stands on an edge file"
-        yield Lesson("edge-files", title, text, state, moves, support)
+        yield Lesson("edge-files", title, text, *line, support, (), _has_leap, "planning_as_chess")
+
+
+def _has_leap(steps: Sequence[Step]) -> bool:
+    return any(map(is_extra_leap, steps))
 
 
 def _positions(

@@ -1,6 +1,6 @@
 """What becomes of chess's stalemates by a queen or a rook, where the tie can be declined."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +14,7 @@ from search.solver.tablebase import Tablebase
 from search.study.analyst import Analyst
 from search.study.exhibits import Lesson, Support
 from search.study.experiment import Evidence, Experiment
+from search.study.steps import Step
 from search.study.trials import Survey
 
 SURVEY, MATERIALS = "stalemates", ["KQvK", "KRvK"]
@@ -42,6 +43,11 @@ def count(analyst: Analyst, text: str) -> Count:
     return Count(len(stalemates), len(lost), *example)
 
 
+def _loses_from_stalemate(steps: Sequence[Step]) -> bool:
+    start, outcome = steps[0].before, steps[-1].after.outcome
+    return not start.safe_moves and outcome is not None and outcome.winner == 1 - start.side
+
+
 class Stalemates(Experiment):
     def trials(self) -> dict[str, Survey]:
         return {SURVEY: Survey(count, MATERIALS)}
@@ -50,7 +56,7 @@ class Stalemates(Experiment):
         queen, rook = (Count(*found) for found in evidence.found[SURVEY])
         if not queen.position:
             return
-        share = "Most" if 2 * queen.lost > queen.stalemates else "Some"
+        share = "most" if 2 * queen.lost > queen.stalemates else "some"
         text = (
             "A stalemated king must still move. Taking it would only tie, so leave it, play on and "
             "mate it. As the defender, do not count on a stalemate to save you."
@@ -62,10 +68,10 @@ class Stalemates(Experiment):
         )
         yield Lesson(
             "stalemate",
-            f"{share} stalemates by a queen still win",
+            f"Do not count on stalemate: {share} by a queen still win",
             text,
             evidence.game.parse(queen.position),
             queen.line,
             Support("table", support),
-            featured=True,
+            shows=_loses_from_stalemate,
         )

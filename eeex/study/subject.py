@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from types import MappingProxyType
+from typing import cast
 
 from eeex.game import Chess, ChessFamily
 from eeex.notation import fen, line
@@ -18,6 +19,7 @@ from eeex.study.marks import (
     is_extra_leap,
     is_near,
 )
+from eeex.study.presenter import InChessTerms
 from eeex.study.stalemates import Stalemates
 from eeex.teaching import MUTATORS
 from search.game.state import State
@@ -47,9 +49,9 @@ _FIXED = (
     "It should play exactly as chess does."
 )
 _EEEX_WORDS = {
-    "Keyboard": "is EEEX's knight. Its other pieces go by their chess names here, though the "
-    "boards use EEEX's: ShoppingCart (pawn), Bop (bishop), Computer or Mook (rook), LongRex "
-    "(queen) and Rex (king). A board numbers its squares as cells of the line",
+    "Keyboard": "is EEEX's knight. Its other pieces go by their chess names here, but for the "
+    "example games: ShoppingCart (pawn), Bop (bishop), Computer or Mook (rook), LongRex (queen) "
+    "and Rex (king). Those boards number their squares as cells of the line",
     "Seeing Red": "is castling",
     "an Orange": "marks the square of a capture en passant",
     "a tie": "is offered by a stalemated side, which must still move. The other side may decline",
@@ -148,6 +150,10 @@ class EeexSubject(ChessSubject):
         own += [LEAP, "tie offered", "tie declined"] * self._as_published
         self.events = [*map(Kind._make, _SHARED_EVENTS.items()), *(Kind(key, key) for key in own)]
         self.notable_events = [LEAP, "tie declined"] * self._as_published
+
+    @property
+    def presenter(self) -> InChessTerms:
+        return InChessTerms(cast(ChessFamily, self.game), self.kinds)
 
     def _kinds(self) -> dict[str, Kind]:
         ways = {letter: moves_like(kind) for kind, letter in line.LETTERS.items()}

@@ -1,6 +1,6 @@
 """What the draft decides, and how to play it."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -21,6 +21,7 @@ from search.study.exhibits import (
     Table,
 )
 from search.study.experiment import EXPERIMENT_EFFORT, Evidence
+from search.study.steps import Step
 from search.study.trials import SelfPlay, Trial
 from search.study.wording import amount, listed, with_span
 
@@ -158,7 +159,7 @@ class Armies(JurassicExperiment):
             f"at random, which keeps the caller to {given['holder', 'random'].value:.0%}. A holder "
             "who always picks the strongest piece concedes "
             f"{amount(given['holder', 'strongest'])} to a caller who knows it. From the strongest, "
-            f"the pieces are {listed(order)}. The diagram is a game of the best army."
+            f"the pieces are {listed(order)}. In the diagram White has the best army."
         )
         coin = given["caller", "coin"]
         support = (
@@ -172,12 +173,18 @@ class Armies(JurassicExperiment):
             "draft-policies", "What each policy gives away", axis, "policy", series, "", 0.5
         )
         best = max(splits(draft.pile), key=lambda army: draft.score(army)[0])
-        game = evidence.played[SPLITS][list(self._whites).index(best)]
+        games = (evidence.played[SPLITS][n] for n in np.flatnonzero(self._whites == best))
+        game = max(games, key=lambda played: played.score)
         setup = 2 * (self.variant.army_size + 1)
         state = self.game.parse(self.game.parse(game.start).play_all(game.moves[:setup]).position)
         title = "In the draft, call by your free places and not by a coin"
         proof = Support("table", support, coin.elo())
-        return Lesson("draft", title, text, state, game.moves[setup:], proof, [plot])
+
+        def shows(steps: Sequence[Step]) -> bool:
+            whites = [piece.letter[0] for piece in steps[0].board.values() if piece.side == 0]
+            return sorted(whites) == sorted(best + self.variant.given)
+
+        return Lesson("draft", title, text, state, game.moves[setup:], proof, [plot], shows)
 
 
 def explained(sample: Sample, scores: np.ndarray, deals: np.ndarray) -> Estimate:

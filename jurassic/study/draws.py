@@ -15,6 +15,7 @@ from search.study.analyst import Analyst
 from search.study.estimates import SHARE, Estimate, Sample
 from search.study.exhibits import Conclusion, Dots, Headline, Lesson, Support
 from search.study.experiment import Evidence
+from search.study.steps import Step, steps_of
 from search.study.trials import Survey, Trial
 from search.study.wording import amount, with_span
 
@@ -25,7 +26,7 @@ MORE_COUNTS, SHOWN_PLIES = 4, 20
 
 
 class Sequel(NamedTuple):
-    """A drawn game's reason and last position, and how it went on: the reason, and its start."""
+    """A drawn game's reason, and how it went on: the line that wins, or else its first plies."""
 
     reason: str
     position: str
@@ -38,15 +39,17 @@ def play_on(analyst: Analyst, item: tuple[str, Sequence[str], int]) -> Sequel:
     """Each time that the count of plies without progress runs out, it begins again."""
     start, moves, nodes = item
     state = analyst.game.parse(start).play_all(moves)
-    reason, last, line = state.outcome.reason if state.outcome else "", _reset(state), list[str]()
-    for _ in range(MORE_COUNTS):
-        if state.outcome and state.outcome.reason == NO_PROGRESS:
-            state, bot = _reset(state), analyst.bot(state.game, nodes)
-            while not state.outcome:
-                line.append(bot.choose(state))
-                state = state.play(line[-1])
+    reason, last = state.outcome.reason if state.outcome else "", _reset(state)
+    counts: list[tuple[str, list[str]]] = []
+    while len(counts) < MORE_COUNTS and state.outcome and state.outcome.reason == NO_PROGRESS:
+        state, bot, line = _reset(state), analyst.bot(state.game, nodes), list[str]()
+        counts.append((state.position, line))
+        while not state.outcome:
+            line.append(bot.choose(state))
+            state = state.play(line[-1])
     won = bool(state.outcome and state.outcome.winner is not None)
-    return Sequel(reason, last.position, len(last.pieces), won, line[:SHOWN_PLIES])
+    position, line = counts[-won] if counts else (last.position, [])
+    return Sequel(reason, position, len(last.pieces), won, line if won else line[:SHOWN_PLIES])
 
 
 def _reset(state: State) -> State:
@@ -133,31 +136,38 @@ class EqualArmies(JurassicExperiment):
             "the ruling, and won without it": freed,
         }
         fortress, pieces = freed.value < 0.5, np.median([each.pieces for each in draws.sequels])
-        cause = "are fortresses, and not" if fortress else "are not fortresses, but"
-        most = "Many" if freed.interval[0] < 0.5 < freed.interval[1] else "Most"
+        title = "With equal armies, expect a fortress"
+        if not fortress:
+            title = f"With equal armies, make progress early: the {RULING} cuts most wins short"
         text = (
             f"With equal armies the strongest players draw {with_span(draws.rate)} of their games, "
             f"typically with {pieces:.0f} pieces left. Of those draws, "
             f"{amount(shares['repetition'])} come by repetition and "
             f"{amount(draws.share(is_ruled))} by the ruling that ends a game after "
-            f"{NO_PROGRESS_PLIES} plies with no kill or wound. Without that ruling, "
-            f"{with_span(freed)} of all the draws would have been decided."
+            f"{NO_PROGRESS_PLIES} plies with no kill or wound."
         )
+        held = draws.share(lambda sequel: not sequel.won)
         support = (
-            f"The {len(ruled):,} games that the ruling ended were played on by alpha-beta at "
-            f"{nodes:,} nodes a move, with the count begun again up to {MORE_COUNTS} "
-            f"times. Then {with_span(draws.share(is_won, is_ruled))} of them were won."
+            f"Without that ruling, {with_span(held if fortress else freed)} of the draws would "
+            f"{'still be draws' if fortress else 'be wins'}. To tell, the {len(ruled):,} games "
+            f"that it ended were played on by alpha-beta at {nodes:,} nodes a move, with the count "
+            f"begun again up to {MORE_COUNTS} times."
         )
         plot = Dots(
             "draws", "How equal armies draw", "share of draws", "cause", {self.game.spec: shares}
         )
-        typical = min(ruled, key=lambda s: (s.won == fortress, abs(s.pieces - pieces)))
-        return Lesson(
-            "draws",
-            f"{most} draws between equal armies {cause} the {RULING}'s doing",
-            text,
-            self.game.parse(typical.position),
-            typical.line,
-            Support("search", support),
-            [plot],
-        )
+
+        def shows(steps: Sequence[Step]) -> bool:
+            if fortress:  # nothing is killed or wounded
+                armies = (
+                    sorted(board.values()) for board in (steps[0].board, steps[-1].next_board)
+                )
+                return next(armies) == next(armies)
+            return getattr(steps[-1].after.outcome, "winner", None) is not None
+
+        ruled.sort(key=lambda s: (s.won == fortress, abs(s.pieces - pieces)))
+        lines = [(self.game.parse(sequel.position), sequel.line) for sequel in ruled]
+        shown = next((line for line in lines if shows(list(steps_of(*line)))), lines[0])
+        unsure = freed.interval[0] < 0.5 < freed.interval[1]
+        proof = Support("search", support)
+        return Lesson("draws", title, text, *shown, proof, [plot], shows, doubted=unsure)

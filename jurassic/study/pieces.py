@@ -1,15 +1,19 @@
 """When to wound a piece that has armour, and what a piece that chains is for."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import partial
 
+from jurassic.record import JUMPS
 from jurassic.study.base import JurassicExperiment
 from search.study.estimates import weighted_sum
 from search.study.exhibits import Dots, Lesson, Support
-from search.study.experiment import Evidence
+from search.study.experiment import MAIN, Evidence
+from search.study.steps import Step
 from search.study.trials import Duel
 from search.study.wording import amount, listed, loss, with_span
 
 WOUNDS = NEAR, FAR = "wound from beside", "wound from afar"
+WOUND = "wound"
 CHAINING, STRIKING = "chain", "chain that strikes"
 MATCH_SHARE, SHOWN_PLIES = 0.15, 4
 
@@ -59,8 +63,9 @@ class Wounding(_Habits):
             title += f", and think twice {where[bad]}"
         text = (
             f"A piece that wounds a {name} stays where it is, and may be killed in return. In 100 "
-            f"games the players wound {with_span(evidence.rate(FAR))} times {where[FAR]}, and "
-            f"{with_span(evidence.rate(NEAR))} times {where[NEAR]}."
+            f"games there are {with_span(evidence.rate(WOUND))} wounds. Of these, "
+            f"{amount(evidence.rate(NEAR))} come {where[NEAR]}, {amount(evidence.rate(FAR))} "
+            f"{where[FAR]}{', and the rest by a jump' * bool(self.having('chains'))}."
         )
         support = (
             f"A bot that never wounds {where[good]} {loss(lost[f'never={good}'])}. "
@@ -68,9 +73,24 @@ class Wounding(_Habits):
         )
         series = {self.game.spec: {habit.replace("=", " "): elo for habit, elo in lost.items()}}
         plot = Dots("wounds", "What each habit costs", "Elo lost", "habit", series, reference=0)
-        shown = evidence.replay(evidence.moments[good][0], SHOWN_PLIES)
-        proof = Support("match", support, lost[f"never={good}"])
-        yield Lesson("wounds", title, text, *shown, proof, [plot])
+        proof, shows = Support("match", support, lost[f"never={good}"]), partial(_wounds, good)
+        if shown := evidence.showing(evidence.moments[good], SHOWN_PLIES, shows):
+            yield Lesson("wounds", title, text, *shown, proof, [plot], shows)
+
+
+def _wounds(way: str, steps: Sequence[Step]) -> bool:
+    _, _, _, origin, target, board, next_board = steps[0]
+    victim, left = board.get(target), next_board.get(target)
+    wounded = bool(victim and left and victim != left and victim.side == left.side)
+    return wounded and (max(abs(origin % 8 - target % 8), abs(origin // 8 - target // 8)) > 1) == (
+        way == FAR
+    )
+
+
+def _chains(killing: bool, steps: Sequence[Step]) -> bool:
+    first = steps[0]
+    jumps = first.before.game.read_move(first.before.packed, first.move) & JUMPS
+    return bool(jumps) and (len(first.next_board) < len(first.board)) == killing
 
 
 class Chaining(_Habits):
@@ -101,7 +121,8 @@ class Chaining(_Habits):
             f"A bot whose {name} never strikes {loss(harmless)}. "
             f"One whose {name} never jumps at all {loss(walking)}."
         )
-        lines = (evidence.replay(at, SHOWN_PLIES) for at in evidence.moments[STRIKING][:100])
-        shown = max(lines, key=lambda line: len(line[1][0]))  # the longest chain
-        proof = Support("match", support, harmless)
-        yield Lesson("chains", f"A {name} is for {use}", text, *shown, proof)
+        proof, shows = Support("match", support, harmless), partial(_chains, killer)
+        moments = evidence.moments[STRIKING if killer else CHAINING][:100]
+        longest = sorted(moments, key=lambda at: -len(evidence.played[MAIN][at.game].moves[at.ply]))
+        if shown := evidence.showing(longest, SHOWN_PLIES, shows):
+            yield Lesson("chains", f"A {name} is for {use}", text, *shown, proof, shows=shows)

@@ -1,8 +1,8 @@
 """The best set-ups and the best general, from games in which both were chosen by lot."""
 
 import random
-from collections.abc import Iterable, Iterator
-from functools import cached_property
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property, partial
 from itertools import permutations
 from typing import NamedTuple
 
@@ -12,9 +12,11 @@ from jurassic import positions
 from jurassic.study.base import JurassicExperiment, alternating_score, scores_of
 from jurassic.variant import Variant
 from search.game.board import SQUARE_NAMES
+from search.game.state import State
 from search.study.estimates import SHARE, Estimate
 from search.study.exhibits import Claim, Conclusion, Dots, Lesson, Section, Support
 from search.study.experiment import EXPERIMENT_EFFORT, Evidence
+from search.study.steps import Step
 from search.study.trials import SelfPlay, Start
 from search.study.wording import listed, loss, sentence_case, with_span
 
@@ -78,6 +80,29 @@ class SetUps(JurassicExperiment):
         best = _best(self._army, self._lots[0], scores_of(evidence, BY_LOT))
         return {f"finalist-{place}": lineup for place, lineup in enumerate(best, 1)}
 
+    def _generals(self, evidence: Evidence) -> dict[str, Estimate]:
+        """Each kind's score as the general, best first."""
+        scores = {
+            self.variant[kind].name: _score_with(
+                evidence, [[s.rank[s.general] == kind for s in pair] for pair in self._lots[0]]
+            )
+            for kind in sorted(set(self._army) - {EMPTY})
+        }
+        return dict(sorted(scores.items(), key=lambda item: -np.nan_to_num(item[1].value)))
+
+    def _general(self, lineup: Lineup) -> str:
+        return self.variant[lineup.rank[lineup.general]].name
+
+    def _taught(self, evidence: Evidence) -> tuple[str, Lineup]:
+        """The finalist with the best general, so that the two lessons agree."""
+        order = list(self._generals(evidence))
+        finalists = self._finalists(evidence).items()
+        return min(finalists, key=lambda finalist: order.index(self._general(finalist[1])))
+
+    def mirror_match(self, evidence: Evidence) -> str:
+        _, lineup = self._taught(evidence)
+        return _battle(self.variant, lineup, lineup)[0]
+
     def trials(self) -> dict[str, SelfPlay]:
         return {BY_LOT: self._match(self._lots[0])}
 
@@ -90,28 +115,20 @@ class SetUps(JurassicExperiment):
         }
 
     def conclude(self, evidence: Evidence, control: Evidence) -> Iterator[Conclusion]:
-        variant, spec, pairs = self.variant, self.game.spec, self._lots[0]
-        scores, names = scores_of(evidence, BY_LOT), "abcdefgh"[: self.game.size.files]
+        spec, pairs = self.game.spec, self._lots[0]
+        names = "abcdefgh"[: self.game.size.files]
         mirrored = [" or ".join(sorted({name, names[~file]})) for file, name in enumerate(names)]
 
-        def score_with(has: list[list[bool]]) -> Estimate:
-            """The score of the side that has a feature, in games where the other side has not."""
-            white, black = np.array(has).T
-            own = np.select([white & ~black, black & ~white], [scores, 1 - scores], np.nan)
-            return evidence.samples[BY_LOT].mean(own, SHARE)
-
-        by_kind = {
-            variant[kind].name: score_with([[s.rank[s.general] == kind for s in p] for p in pairs])
-            for kind in sorted(set(self._army) - {EMPTY})
-        }
-        generals = dict(sorted(by_kind.items(), key=lambda item: -np.nan_to_num(item[1].value)))
+        generals = self._generals(evidence)
         files = {
-            label: score_with([[s.from_edge(s.general) == file for s in pair] for pair in pairs])
+            label: _score_with(
+                evidence, [[s.from_edge(s.general) == file for s in p] for p in pairs]
+            )
             for file, label in enumerate(dict.fromkeys(mirrored))
         }
         finalists = self._finalists(evidence)
         confirmed = {name: alternating_score(evidence, name) for name in finalists}
-        kinds = {name: variant[s.rank[s.general]].name for name, s in finalists.items()}
+        kinds = {name: self._general(lineup) for name, lineup in finalists.items()}
         claims = [
             _better(f"general_{name}", f"a {name} general", score)
             for name, score in generals.items()
@@ -139,31 +156,58 @@ class SetUps(JurassicExperiment):
             f"to make it. {self.players}"
         )
         yield Section("set-ups", f"{spec}: set-ups and generals", text, exhibits, {spec: claims})
-        first = next(iter(finalists))
-        yield self._lesson(evidence, first, finalists[first], generals, confirmed[first].elo())
+        trial, best = self._taught(evidence)
+        game = max(evidence.played[trial][::2], key=lambda played: (played.score, -played.plies))
+        shown = self.game.parse(game.start), game.moves
+        yield self._general_lesson(best, generals, shown)
+        claim = f"set_up_{list(finalists).index(trial) + 1}"
+        yield self._set_up_lesson(best, confirmed[trial].elo(), claim, shown)
 
-    def _lesson(
-        self,
-        evidence: Evidence,
-        trial: str,
-        best: Lineup,
-        generals: dict[str, Estimate],
-        elo: Estimate,
+    def _general_lesson(
+        self, best: Lineup, generals: dict[str, Estimate], shown: tuple[State, Sequence[str]]
     ) -> Lesson:
-        general, (*_, worst) = self.variant[best.rank[best.general]].name, generals
-        order = listed([self.variant[letter].name for letter in best.rank if letter != EMPTY])
+        general, (*_, worst) = self._general(best), generals
         text = (
             f"Against other generals a {general} scores {with_span(generals[general])}, and a "
-            f"{worst}, the worst, {with_span(generals[worst])}. The best set-up found is White's "
-            f"in the diagram: from the left, {order}, with the general on "
-            f"{SQUARE_NAMES[best.general]}."
+            f"{worst}, the worst, {with_span(generals[worst])}. It is White's in the diagram."
         )
-        support = f"On new games against it, a bot that chooses by lot {loss(elo)}."
-        game = max(evidence.played[trial][::2], key=lambda played: (played.score, -played.plies))
-        state, evidence_for = self.game.parse(game.start), Support("match", support, elo)
+        elo = generals[general].elo()
+        support = f"With everything else chosen by lot, a side with another general {loss(elo)}."
         return Lesson(
-            "set-up", f"Make a {general} your general", text, state, game.moves, evidence_for
+            *("general", f"Make a {general} your general", text, *shown),
+            Support("match", support, elo),
+            shows=partial(_has_lineup, best),
+            claim=f"general_{general}",
         )
+
+    def _set_up_lesson(
+        self, best: Lineup, elo: Estimate, claim: str, shown: tuple[State, Sequence[str]]
+    ) -> Lesson:
+        order = listed(
+            [
+                f"a {self.variant[token[0]].name} on {SQUARE_NAMES[file]}"
+                for file, token in best.tokens().items()
+            ]
+        )
+        text = f"The best set-up that was found is White's in the diagram: {order}."
+        support = f"On new games against it, a set-up and general by lot {loss(elo)}."
+        return Lesson(
+            *("set-up", f"Set up around a general on {SQUARE_NAMES[best.general]}", text, *shown),
+            Support("match", support, elo),
+            shows=partial(_has_lineup, best),
+            claim=claim,
+        )
+
+
+def _has_lineup(lineup: Lineup, steps: Sequence[Step]) -> bool:
+    return lineup.tokens() == {at: p.letter for at, p in steps[0].board.items() if p.side == 0}
+
+
+def _score_with(evidence: Evidence, has: list[list[bool]]) -> Estimate:
+    """The score of the side that has a feature, in games where the other side has not."""
+    (white, black), scores = np.array(has).T, scores_of(evidence, BY_LOT)
+    own = np.select([white & ~black, black & ~white], [scores, 1 - scores], np.nan)
+    return evidence.samples[BY_LOT].mean(own, SHARE)
 
 
 def _better(key: str, choice: str, score: Estimate) -> Claim:

@@ -6,26 +6,29 @@ from jurassic.game import Jurassic
 from jurassic.record import JUMPS
 from jurassic.study.armies import Armies
 from jurassic.study.draws import EqualArmies
-from jurassic.study.pieces import CHAINING, STRIKING, WOUNDS, Chaining, Wounding
+from jurassic.study.pieces import CHAINING, STRIKING, WOUND, WOUNDS, Chaining, Wounding
 from jurassic.study.rulings import ArmourBreak, LeapRuling
 from jurassic.study.setups import SetUps
-from jurassic.variant import Dinosaur
+from jurassic.variant import Variant
 from search.game.base import Piece
 from search.game.board import SQUARE_NAMES
 from search.game.state import State
-from search.pieces.betza import read_betza
-from search.pieces.words import describe
-from search.study.experiment import Experiment, Scale
+from search.study.experiment import Evidence, Experiment, Scale
 from search.study.subject import Kind, Step, Subject
 
 _CHAINS = ("chain of 1 jump", "chain of 2 jumps", "chain of 3 jumps", "chain of 4 or more")
-WOUND, GENERAL_BREAK = "wound", "armour broken by a general"
+GENERAL_BREAK = "armour broken by a general"
 MULTIPLE_KILL, LEAP = "chain that strikes twice or more", "leap over a piece"
 GENERAL = Kind("general", "general")
 _ABOUT = (
     "{} is a battle between two armies of {} dinosaurs, which are {} and "
     "set up freely. You win by killing the piece that the other side has named its general, or "
     "all of its others."
+)
+_DRAFT = (
+    "First comes the draft. One player, the holder, hides a dinosaur from the pile. The other, the "
+    "caller, says “mine” or “yours” without seeing it. This goes on until one army is full, and "
+    "the other gets the rest."
 )
 
 
@@ -53,8 +56,8 @@ class JurassicSubject(Subject):
         self.tactics |= dict.fromkeys([*breaks, GENERAL_BREAK], "blows that break armour")
         origin = "fixed here" if game.army else "drafted blind from one pile"
         self.about = _ABOUT.format(self.name, variant.army_size, origin)
-        self.words = {f"a {piece.name}": _described(piece) for piece in pieces}
-        self.words["a wound"] = "takes a piece's armour, and the attacker stays where it was"
+        self.primer = _DRAFT * (game.army is None)
+        self.words = {"a wound": "takes a piece's armour, and the attacker stays where it was"}
         # Each armour that a piece has doubles the tables that its ending needs.
         lives = {letter: len(list(variant.wounded(letter))) for letter in order}
         unit = min(order, key=lives.__getitem__)
@@ -66,6 +69,19 @@ class JurassicSubject(Subject):
     @property
     def fair_game(self) -> Jurassic:
         return self.game.with_armies(self.game.variant.equal_army or self.game.army)
+
+    @property
+    def new_kinds(self) -> list[Kind]:
+        variant, usual = self.game.variant, Variant.published(self.game.variant.leap)
+        return [
+            kind
+            for letter, kind in self.priced.items()
+            if letter not in usual.letters or variant[letter][1:] != usual[letter][1:]
+        ]
+
+    def after_set_up(self, scale: Scale, evidence: Evidence) -> str | None:
+        set_ups = SetUps(scale, self.game, self.fair_game)
+        return set_ups.mirror_match(evidence) if set_ups.applies else None
 
     def kind_of(self, piece: Piece) -> Kind | None:
         return GENERAL if len(piece.letter) > 1 else super().kind_of(piece)
@@ -132,16 +148,6 @@ class JurassicSubject(Subject):
     def plan(self, scale: Scale) -> Iterator[Experiment]:
         kinds = Armies, SetUps, Wounding, Chaining, EqualArmies, ArmourBreak, LeapRuling
         return (each for kind in kinds if (each := kind(scale, self.game, self.fair_game)).applies)
-
-
-def _described(piece: Dinosaur) -> str:
-    powers = {
-        "It has armour": piece.armour,
-        "It kills through armour": piece.breaks_armour,
-        "It kills by jumping over pieces, in chains": piece.chains,
-    }
-    moves = describe(read_betza(piece.moves)).rstrip(".")
-    return ". ".join([moves[0].lower() + moves[1:], *filter(powers.get, powers)])
 
 
 def _broken_by(name: str) -> str:

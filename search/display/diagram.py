@@ -21,9 +21,11 @@ LINE_HEIGHT = 38
 PIXELS_PER_UNIT = 0.45
 
 
-def diagram(state: State, arrows: Iterable[str | tuple[str, str]] = ()) -> str:
+def diagram(
+    state: State, arrows: Iterable[str | tuple[str, str]] = (), presenter: Presenter | None = None
+) -> str:
     """Each arrow is a move, or a move and its colour. Every second one is dashed."""
-    presenter = presenter_of(state.game)
+    presenter = presenter or presenter_of(state.game)
     scene, size = presenter.scene(state), state.game.size
     parts, across = [ink.squares(size), ink.coordinates(size=size)], ink.SQUARE * size.files
     for square, label in enumerate(presenter.square_labels):

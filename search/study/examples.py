@@ -19,6 +19,7 @@ class Example(NamedTuple):
     state: State
     line: Sequence[str]
     support: Support
+    moment: Moment
 
 
 def candidates(scale: Scale, evidence: Evidence, moments: Sequence[Moment]) -> Survey:
@@ -43,4 +44,4 @@ def clearest(
         f"{SIDE_NAMES[state.side]} to score {good.expected:.0%} after "
         f"{move_name(state, good.line[0])}, and {other.expected:.0%} after the best other move."
     )
-    return Example(state, good.line, Support("search", text))
+    return Example(state, good.line, Support("search", text), moments[place])

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
@@ -10,6 +10,7 @@ from typing import NamedTuple
 from search.game.board import FULL, Size
 from search.game.state import State
 from search.study.estimates import Estimate
+from search.study.steps import Step
 
 Cell = str | int | float | Estimate | None
 
@@ -135,7 +136,7 @@ class Headline:
 
 
 class Support(NamedTuple):
-    """A lesson's evidence. `kind` is "table", "search" or "match", and a match has an `elo`."""
+    """A lesson's evidence. `kind` is "table", "search", "games", or "match" with an `elo`."""
 
     kind: str
     text: str
@@ -162,8 +163,16 @@ class Lesson:
     moves: Sequence[str]
     evidence: Support
     exhibits: Sequence[Exhibit] = ()
-    featured: bool = False
-    """Whether the summary lists it. That is for proofs, which do not depend on the players."""
+    shows: Callable[[Sequence[Step]], bool] | None = None
+    """Whether a line has the event that the lesson names. A lesson whose own fails is left out."""
+    claim: str | None = None
+    """The key of a claim that tests the same number. Only its verdict can confirm the lesson."""
+    doubted: bool = False
+    """Whether that verdict, or the lesson's own interval, leaves it open."""
+
+    @property
+    def confirmed(self) -> bool:
+        return self.evidence.confirmed and not self.doubted
 
 
 Conclusion = Section | Headline | Lesson

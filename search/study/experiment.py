@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,11 +13,13 @@ from search.game.base import Game
 from search.game.state import State
 from search.study.estimates import Estimate, Sample
 from search.study.exhibits import Conclusion
+from search.study.steps import Step, steps_of
 from search.study.trials import Duel, Played, SelfPlay, Trial
 
 MAIN = "main"
 EXPERIMENT_EFFORT = 0.5  # of the main games' thinking, where an experiment has only one strength
 DEEP = 100  # a position that a lesson shows is searched with this many times the main nodes
+MOMENTS_TRIED = 200  # in search of a diagram
 
 
 @dataclass(frozen=True)
@@ -105,6 +108,18 @@ class Evidence:
         start, moves, *_ = self.played[MAIN][moment.game]
         state = self.game.parse(start).play_all(moves[: moment.ply])
         return self.game.parse(state.position), moves[moment.ply :][:plies]
+
+    def plies(self) -> Iterator[Moment]:
+        """Every moment of the main games."""
+        games = enumerate(self.played[MAIN])
+        return (Moment(number, ply) for number, game in games for ply in range(len(game.moves)))
+
+    def showing(
+        self, moments: Iterable[Moment], plies: int, shows: Callable[[Sequence[Step]], bool]
+    ) -> tuple[State, Sequence[str]] | None:
+        """The first of the moments whose next plies pass a test."""
+        lines = (self.replay(moment, plies) for moment in islice(moments, MOMENTS_TRIED))
+        return next((line for line in lines if shows(list(steps_of(*line)))), None)
 
 
 class Experiment:

@@ -2,14 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
+from search.display.presenter import Presenter, presenter_of
 from search.game.base import Game, Piece
 from search.game.board import SQUARE_NAMES
-from search.game.codes import TARGET_SHIFT
 from search.game.state import State
-from search.study.experiment import Experiment, Scale
+from search.study.experiment import Evidence, Experiment, Scale
+from search.study.steps import Step as Step
+from search.study.steps import squares_of as squares_of
+from search.study.steps import steps_of as steps_of
+
+CHESS_KINDS = ("pawn", "knight", "bishop", "rook", "queen", "king")
 
 
 class Kind(NamedTuple):
@@ -17,18 +22,6 @@ class Kind(NamedTuple):
 
     key: str
     name: str
-
-
-class Step(NamedTuple):
-    """One ply of a stored game, with the pieces before it and after."""
-
-    before: State
-    move: str
-    after: State
-    origin: int
-    target: int
-    board: Mapping[int, Piece]
-    next_board: Mapping[int, Piece]
 
 
 class Subject:
@@ -52,6 +45,8 @@ class Subject:
     """Piece values from the AlphaZero paper, by key, if it measured this game."""
     about = ""
     """Two sentences that say what the game is."""
+    primer = ""
+    """What a reader must know before the lessons, beside the goal and how the pieces move."""
     words: Mapping[str, str] = {}
     """What the game's own terms mean."""
     endings: Mapping[str, str] = {}
@@ -77,6 +72,22 @@ class Subject:
     def fair_game(self) -> Game:
         """The game with sides as equal as they can be, in which skill shows best."""
         return self.game
+
+    @property
+    def new_kinds(self) -> list[Kind]:
+        """The priced kinds that a player of the unchanged game has not met."""
+        kinds = list(dict.fromkeys(self.priced.values()))
+        new = [kind for kind in kinds if kind.key not in CHESS_KINDS]
+        return new if new != kinds else []
+
+    @property
+    def presenter(self) -> Presenter:
+        """It draws the lessons, and so must use the names of `kinds`."""
+        return presenter_of(self.game)
+
+    def after_set_up(self, scale: Scale, evidence: Evidence) -> str | None:
+        """The position in which both sides have followed the lesson on the set-up, if any."""
+        return None
 
     def kind_of(self, piece: Piece) -> Kind | None:
         """The kind whose best squares a piece shares."""
@@ -105,21 +116,6 @@ class Subject:
     def plan(self, scale: Scale) -> Iterable[Experiment]:
         """Declare the questions that only this game raises, and its lessons."""
         return ()
-
-
-def steps_of(state: State, moves: Iterable[str]) -> Iterator[Step]:
-    board = state.pieces
-    for move in moves:
-        after = state.play(move)
-        next_board = after.pieces
-        yield Step(state, move, after, *squares_of(state, move), board, next_board)
-        state, board = after, next_board
-
-
-def squares_of(state: State, move: str) -> tuple[int, int]:
-    """The square that a move leaves, and the one that it reaches or attacks."""
-    code = state.game.read_move(state.packed, move)
-    return code & 63, code >> TARGET_SHIFT & 63
 
 
 def move_name(state: State, move: str) -> str:

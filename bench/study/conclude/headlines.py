@@ -48,9 +48,5 @@ class Curve:
         text = f"{sentence_case(self.label)} is {numbers} ({span(self.strongest)})"
         if self.control:
             text += f", against {in_a_row([*self.control.values()])} in {control}"
-        verdict = {
-            SETTLED: "It has settled.",
-            MOVING: "It is still moving.",
-            UNSURE: "Too few games to tell if it has settled.",
-        }
-        return f"{text}. {verdict[self.trend]}" if len(self.levels) > 1 else f"{text}."
+        verdict = {SETTLED: " It has settled.", MOVING: " It is still moving.", UNSURE: ""}
+        return f"{text}.{verdict[self.trend]}"

@@ -22,6 +22,7 @@ from bench.study.play.runner import slug
 from bench.study.settings import Study
 from search.study.estimates import Estimate
 from search.study.exhibits import Conclusion, Headline, Lesson, Section
+from search.study.steps import steps_of
 from search.study.wording import amount
 
 SECTIONS = (
@@ -34,6 +35,7 @@ SECTIONS = (
     sections.tension,
     sections.skill,
 )
+GENERAL_KEYS = ("squares", "trades", "tactics", "openings", "material")
 Part = TypeVar("Part", Section, Lesson)
 
 
@@ -57,10 +59,13 @@ class Results:
             found = list(self._conclusions(game))
             parts = [each for each in found if isinstance(each, Section)]
             self.sections += [_named(game, part) for part in parts]
-            lessons = (e for e in found if isinstance(e, Lesson) and not e.evidence.refuted)
+            lessons = (e for e in found if isinstance(e, Lesson) and _stands(e))
             self.lessons[game.spec] = [_named(game, lesson) for lesson in lessons]
             own[game.spec] = [each for each in found if isinstance(each, Headline)]
         self.verdicts = judge(self.sections)
+        unclear = {(v.game, v.claim.key) for v in self.verdicts if not v.differs}
+        for spec, told in self.lessons.items():
+            told[:] = [replace(e, doubted=True) if (spec, e.claim) in unclear else e for e in told]
         self.headlines: list[Curve] = []
         self.cards = {game.spec: self._summarise(game, own[game.spec]) for game in self.studied}
 
@@ -85,9 +90,7 @@ class Results:
         def item(lead: str, curve: Curve) -> Item:
             return Item(lead, curve.detail(control), f"{curve_key(curve)}-exhibit")
 
-        lessons = [lesson for lesson in self.lessons[game.spec] if lesson.featured]
-        facts = [Item(f"{each.title}.", each.evidence.text, each.key) for each in lessons]
-        facts += [
+        facts = [
             item(h.sentence.format(amount(curves[h.key].strongest)), curves[h.key])
             for h in own
             if h.sentence and h.key in curves
@@ -98,12 +101,35 @@ class Results:
         self.headlines += [curves[key] for key in keys if key in curves]
         clear = sum(verdict.differs for verdict in compared)
         words = overview(self.names[game.spec], control, clear, len(compared))
-        return Card(words, differences, facts[: MOST_FINDINGS - len(first)], clear)
+        return Card(
+            self._advice(game), words, differences, facts[: MOST_FINDINGS - len(first)], clear
+        )
+
+    def _advice(self, game: Measured) -> list[Item]:
+        """With the control's own pieces, the general lessons mostly say what holds there too."""
+        told = [lesson for lesson in self.lessons[game.spec] if lesson.confirmed]
+        own = [each for each in told if each.key.partition("-lesson-")[2] not in GENERAL_KEYS]
+        kinds = [[kind.key for kind in each.main.kinds] for each in (game, self.control)]
+        chosen = own if own and kinds[0] == kinds[1] else told
+        # A search's evidence speaks of its diagram, which the summary does not have.
+        return [
+            Item(
+                f"{it.title}.",
+                it.text if it.evidence.kind == "search" else it.evidence.text,
+                it.key,
+            )
+            for it in chosen[:MOST_FINDINGS]
+        ]
 
     def _curve(self, game: Measured, key: str, label: str) -> Curve:
         theirs = {} if game is self.control else self.control.by_level(key)
         levels = _by_limit(game, game.by_level(key)), _by_limit(self.control, theirs)
         return Curve(game.spec, key, label, *levels)
+
+
+def _stands(lesson: Lesson) -> bool:
+    steps = list(steps_of(lesson.state, lesson.moves))
+    return not lesson.evidence.refuted and (not lesson.shows or bool(steps and lesson.shows(steps)))
 
 
 def _by_limit(game: Measured, levels: Mapping[float, Estimate]) -> dict[float, Estimate]:

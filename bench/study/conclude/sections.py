@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bench.study.measure.measured import Measured
-from bench.study.measure.profile import PHASES, TENTHS, Profile
+from bench.study.measure.profile import TENTHS, Profile
 from bench.study.measure.story import DECIDED, LEAD
 from bench.study.play import book
 from bench.study.play.runner import slug
@@ -35,37 +35,12 @@ def _words(label: str, sentence: str, more: str, less: str, headline: bool = Fal
 WORDS = {
     "white_score": _words("White's score", "Moving first is worth {}.", "more", "less", True),
     "draw_rate": _words("the draw rate", "{} games are drawn.", "More", "Fewer", True),
-    "white_score_trend": _words(
-        "the change in White's score for each doubling",
-        "Longer thinking does {} for White.", "more", "less",
-    ),
-    "draw_rate_trend": _words(
-        "the change in the draw rate for each doubling",
-        "Longer thinking adds {} draws.", "more", "fewer",
-    ),
     "length": _words("the length of a game", "Games are {}.", "longer", "shorter", True),
     "branching": _words(
         "the branching factor", "Players have {} moves to choose from.", "more", "fewer", True
     ),
-    **{
-        f"branching_{phase}": _words(
-            f"the branching factor in the {phase} third",
-            f"The {phase} third of a game offers {{}} moves.", "more", "fewer",
-        )
-        for phase in PHASES
-    },
     "forced_moves": _words("the share of forced moves", "{} moves are forced.", "More", "Fewer"),
-    "tree_size": _words(
-        "the game tree's size, as a power of ten", "The game tree is {}.", "larger", "smaller"
-    ),
     "capture_rate": _words("the share of moves that capture", "{} moves capture.", "More", "Fewer"),
-    "repeat_rate": _words(
-        "the share of moves that repeat a position", "Positions recur {} often.", "more", "less"
-    ),
-    "move_distance": _words("the length of a move", "Moves are {}.", "longer", "shorter"),
-    "coverage": _words(
-        "the share of squares used in a game", "A game uses {} of the board.", "more", "less"
-    ),
     "opening_choices": _words(
         "the choice at an opening ply", "Openings are {} varied.", "more", "less", True
     ),
@@ -78,12 +53,6 @@ WORDS = {
     ),
     "comeback": _words(
         "the share of winners who had trailed", "Comebacks are {}.", "more common", "rarer"
-    ),
-    "drama": _words(
-        "the winner's worst deficit", "Winners come from {} behind.", "further", "less far"
-    ),
-    "swing": _words(
-        "the swing in expected score at each ply", "The outlook is {}.", "more volatile", "steadier"
     ),
     "doubling_elo": _words(
         "the gain from twice the thinking", "Thinking longer pays {}.", "more", "less", True
@@ -123,7 +92,7 @@ class Field:
 def balance(field: Field) -> Section:
     outcomes = {"White wins": "white_wins", "draw": "draw_rate", "Black wins": "black_wins"}
     results = field.each(lambda p: {name: p[key] for name, key in outcomes.items()})
-    keys = "white_score", "draw_rate", "white_score_trend", "draw_rate_trend"
+    keys = "white_score", "draw_rate"
     exhibits: list[Exhibit] = [
         Dots("results", "How games turn out", "share of games", "result", results),
         _endings(field),
@@ -150,10 +119,6 @@ def _own_balance(p: Profile) -> Iterator[Claim]:
         "White has the advantage.",
         "Black has the advantage.",
     )
-    for key, what in {"draw_rate_trend": "draws", "white_score_trend": "points for White"}.items():
-        more, less = (f"Longer thinking brings {word} {what}." for word in ("more", "fewer"))
-        label = f"the trend in {what} with each doubling"
-        yield Claim(f"own_{key}", label, p[key], 0.0, "a steady {}", more, less)
 
 
 def _ending_names(profiles: Iterable[Profile]) -> list[str]:
@@ -189,8 +154,7 @@ def shape(field: Field) -> Section:
     branching = field.each(
         lambda p: {100 * (n + 0.5) / TENTHS: p.branching(n, TENTHS) for n in range(TENTHS)}
     )
-    keys = ["length", "branching", *(f"branching_{phase}" for phase in PHASES), "forced_moves"]
-    keys += ["tree_size", "capture_rate", "repeat_rate", "move_distance", "coverage"]
+    keys = "length", "branching", "forced_moves", "capture_rate"
     exhibits: list[Exhibit] = [
         Lines("length", "How long games last", "games still going", "plies played", lasting),
         Lines(
@@ -232,7 +196,7 @@ def tension(field: Field) -> Section:
         unit = profile["decided"].unit
         return {n: sample.ratio(points <= n / 100, won, unit) for n in range(0, 101, 5)}
 
-    keys = "lead_changes", "decided", "comeback", "drama", "swing"
+    keys = "lead_changes", "decided", "comeback"
     exhibits: list[Exhibit] = [
         Lines(
             "decided",

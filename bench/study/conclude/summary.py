@@ -20,8 +20,9 @@ class Item(NamedTuple):
 
 @dataclass(frozen=True)
 class Card:
-    """`clear` counts the game's differences from the control."""
+    """`advice` says what to do differently, and `clear` counts the differences from the control."""
 
+    advice: Sequence[Item]
     overview: str
     differences: Sequence[Item]
     facts: Sequence[Item]
@@ -43,7 +44,8 @@ def _holds(verdict: Verdict, curve: Curve | None) -> bool:
     if curve is None:
         return False
     reference = [*curve.control.values()][-1] if curve.control else verdict.claim.reference
-    return curve.strongest.minus(reference).value * verdict.claim.gap.value > 0
+    gap = curve.strongest.minus(reference)
+    return gap.value * verdict.claim.gap.value > 0 and abs(gap.value) > gap.error
 
 
 def _size(verdict: Verdict) -> float:

@@ -88,6 +88,7 @@ class Material(GeneralLesson):
             best.line,
             Support("table", support),
             [Table("endings", f"Positions won against {defence}", columns, rows)],
+            shows=lambda steps: getattr(steps[-1].after.outcome, "winner", None) == 0,
         )
 
 

@@ -29,7 +29,12 @@ def search_first_moves(analyst: Analyst, nodes: int) -> tuple[str, list[Outlook]
     state = analyst.game.parse(subject.fair_game.start().position)
     for _ in range(subject.setup_plies):
         state = state.play(analyst.bot(state.game, nodes).choose(state))
-    found = [analyst.outlook(state, nodes, [move]) for move in state.safe_moves]
+    return search_moves(analyst, (state.position, nodes))
+
+
+def search_moves(analyst: Analyst, item: tuple[str, int]) -> tuple[str, list[Outlook]]:
+    state = analyst.game.parse(item[0])
+    found = [analyst.outlook(state, item[1], [move]) for move in state.safe_moves]
     return state.position, sorted(found, key=lambda outlook: -outlook.expected)
 
 
@@ -37,9 +42,18 @@ class Openings(GeneralLesson):
     on_control = True
 
     def trials(self) -> dict[str, Survey]:
-        return {SURVEY: Survey(search_first_moves, [DEEP * self.scale.nodes])}
+        survey = Survey(search_first_moves, [DEEP * self.scale.nodes])
+        return {} if self.subject.setup_plies else {SURVEY: survey}
+
+    def follow_ups(self, evidence: Evidence) -> dict[str, Survey]:
+        """Moves are of use only from the set-up that another lesson recommends."""
+        nodes = DEEP * self.scale.nodes
+        if position := self.subject.after_set_up(self.scale, evidence):
+            return {SURVEY: Survey(search_moves, [[position, nodes]])}
+        return {SURVEY: Survey(search_first_moves, [nodes])} if self.subject.setup_plies else {}
 
     def conclude(self, evidence: Evidence, control: Evidence) -> Iterator[Lesson]:
+        control = control if SURVEY in control.found and not self.subject.setup_plies else evidence
         (state, ours), (their_state, theirs) = _first_moves(evidence), _first_moves(control)
         best, worst, other = ours[0], ours[-1], control.game.title
         here = {move.name: move.expected for move in ours}
@@ -47,10 +61,16 @@ class Openings(GeneralLesson):
         title = f"Open with {listed([move.name for move in ours[:SHOWN]], 'or')}"
         text = f"The main line is {line_name(state, best.line)}."
         if self.subject.setup_plies:
-            text = f"After the set-up that the search itself chooses, t{text[1:]}"
+            taught = self.subject.after_set_up(self.scale, evidence)
+            which = "best set-up above" if taught else "set-up that the search itself chooses"
+            text = f"When both sides have the {which}, t{text[1:]}"
         if control is not evidence:
             text += f" In {other} it is {line_name(their_state, theirs[0].line)}."
-            if alike and state.pieces.keys() == their_state.pieces.keys():
+            if (
+                alike
+                and state.pieces.keys() == their_state.pieces.keys()
+                and not self.subject.new_kinds
+            ):
                 title = f"Open as you would in {other}"
                 text += (
                     f" The best first moves of {other}, {listed([m.name for m in theirs[:SHOWN]])},"
@@ -67,7 +87,10 @@ class Openings(GeneralLesson):
             for move in moves[:SHOWN]
         ]
         table = Table("main-lines", "The main lines", ["game", "line", "expected score"], rows)
-        yield Lesson("openings", title, text, state, best.line, Support("search", support), [table])
+        yield Lesson(
+            *("openings", title, text, state, best.line, Support("search", support), [table]),
+            shows=lambda steps: line_name(steps[0].before, [step.move for step in steps]) in text,
+        )
 
 
 def _first_moves(evidence: Evidence) -> tuple[State, list[FirstMove]]:

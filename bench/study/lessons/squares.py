@@ -20,6 +20,10 @@ def _ranked(squares: Mapping[int, Estimate]) -> list[int]:
     return sorted(squares, key=lambda square: -squares[square].interval[0])
 
 
+def best_squares(evidence: Evidence, name: str) -> str:
+    return listed([SQUARE_NAMES[at] for at in _ranked(evidence.squares[name])[:NAMED]], "or")
+
+
 class Squares(GeneralLesson):
     def _best(self, evidence: Evidence) -> dict[str, list[str]]:
         """The marks of each kind's best quarter of squares. The unit, a pawn, has to advance."""
@@ -41,9 +45,11 @@ class Squares(GeneralLesson):
         if not best:
             return
         named = {name: _ranked(worth)[:NAMED] for name, worth in squares.items()}
-        places = {k: listed([SQUARE_NAMES[at] for at in top], "or") for k, top in named.items()}
-        keenest = max(best, key=lambda name: squares[name][named[name][0]].interval[0])
-        if not (moment := self._arrival(evidence, best[keenest])):
+        places = {name: best_squares(evidence, name) for name in squares}
+        new = [kind.name for kind in self.subject.new_kinds]
+        keenest = max(best, key=lambda n: (n in new, squares[n][named[n][0]].interval[0]))
+        wanted = best[keenest][:NAMED]
+        if not (moment := self._arrival(evidence, wanted)):
             return
         text = "As each side sees the board, the best squares are these. " + " ".join(
             f"For the {name}, {places[name]}."
@@ -67,6 +73,7 @@ class Squares(GeneralLesson):
             *evidence.replay(moment, SHOWN_PLIES),
             Support("match", support, elo),
             [Maps("best-squares", "Where each piece stands best", axis, boards, note, size)],
+            shows=lambda steps: not set(wanted).isdisjoint(marks(self.subject, steps[0])),
         )
 
     def _arrival(self, evidence: Evidence, best: list[str]) -> Moment | None:

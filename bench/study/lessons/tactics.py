@@ -1,19 +1,22 @@
 """The tactics that decide games, and how often."""
 
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 
 from bench.study.lessons.base import GeneralLesson
-from bench.study.measure.tactics import UNTEACHABLE
+from bench.study.measure.tactics import HUNT, UNTEACHABLE, shows_tactic
 from search.study.estimates import SHARE, Estimate
 from search.study.examples import candidates, clearest
 from search.study.exhibits import Dots, Lesson
-from search.study.experiment import MAIN, Evidence, Moment
+from search.study.experiment import MAIN, MOMENTS_TRIED, Evidence, Moment
+from search.study.steps import Step, steps_of
 from search.study.trials import Survey
 from search.study.wording import amount, listed
 
 SURVEY, PREFIX, NAMED = "deciding-tactic", "tactic ", 3
+SHOWN_PLIES, LONGEST_HUNT = 4, 15
 
 
 def _shares(evidence: Evidence) -> dict[str, Estimate]:
@@ -32,19 +35,29 @@ def _teachable(shares: dict[str, Estimate]) -> list[str]:
     return [name for name in shares if name not in UNTEACHABLE][:NAMED]
 
 
-def _commonest(evidence: Evidence) -> list[Moment]:
-    return [
-        at for name in _teachable(_shares(evidence))[:1] for at in evidence.moments[PREFIX + name]
-    ]
-
-
 class Tactics(GeneralLesson):
+    def _line(self, evidence: Evidence, name: str, moment: Moment) -> list[Step]:
+        return list(
+            steps_of(*evidence.replay(moment, LONGEST_HUNT if name == HUNT else SHOWN_PLIES))
+        )
+
+    def _commonest(self, evidence: Evidence) -> list[Moment]:
+        """The moments whose line shows the commonest tactic, those of a new piece first."""
+        found: list[tuple[bool, Moment]] = []
+        for name in _teachable(_shares(evidence))[:1]:
+            for moment in evidence.moments[PREFIX + name][:MOMENTS_TRIED]:
+                if shows_tactic(self.subject, name, steps := self._line(evidence, name, moment)):
+                    mover = steps[0].board.get(steps[0].origin)
+                    new = mover and self.subject.kind_of(mover) in self.subject.new_kinds
+                    found.append((not new, moment))
+        return [moment for _, moment in sorted(found)]
+
     def follow_ups(self, evidence: Evidence) -> dict[str, Survey]:
-        return {SURVEY: candidates(self.scale, evidence, _commonest(evidence))}
+        return {SURVEY: candidates(self.scale, evidence, self._commonest(evidence))}
 
     def conclude(self, evidence: Evidence, control: Evidence) -> Iterator[Lesson]:
-        ours = _shares(evidence)
-        theirs, moments = ours if control is evidence else _shares(control), _commonest(evidence)
+        ours, moments = _shares(evidence), self._commonest(evidence)
+        theirs = ours if control is evidence else _shares(control)
         if not (example := clearest(self.scale, evidence, moments, SURVEY)):
             return
 
@@ -57,4 +70,9 @@ class Tactics(GeneralLesson):
         series = {evidence.game.spec: ours, control.game.spec: theirs}
         note = "A rule names each from the moves after which the winner stayed clearly ahead."
         plot = Dots("tactics", "What decides a game", "share of won games", "cause", series, note)
-        yield Lesson("tactics", f"Watch for {_teachable(ours)[0]}", text, *example, [plot])
+        name = _teachable(ours)[0]
+        moves = [step.move for step in self._line(evidence, name, example.moment)]
+        yield Lesson(
+            *("tactics", f"Watch for {name}", text, example.state, moves, example.support, [plot]),
+            shows=partial(shows_tactic, self.subject, name),
+        )

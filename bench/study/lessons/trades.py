@@ -1,14 +1,14 @@
 """Which trades are good, by the pieces' values, and what the closest bad one costs."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import combinations, pairwise
 
 from bench.study.lessons.base import MATCH_SHARE, GeneralLesson
 from search.study.estimates import Estimate
 from search.study.exhibits import Cell, Lesson, Support, Table
-from search.study.experiment import Evidence, Moment
-from search.study.marks import letter_of
-from search.study.subject import Kind, squares_of
+from search.study.experiment import Evidence
+from search.study.marks import capture_mark, letter_of
+from search.study.subject import Kind, Step
 from search.study.trials import Duel
 from search.study.wording import amount, listed, loss
 
@@ -26,7 +26,7 @@ class Trades(GeneralLesson):
         return {kind: values[kind] for kind in sorted(known, key=lambda k: -values[k].value)}
 
     def _pair(self, evidence: Evidence) -> tuple[Kind, Kind] | None:
-        """The dearer and the cheaper of the closest pair that clearly differs."""
+        """The dearer and the cheaper of the closest pair that clearly differs, new pieces first."""
         if not evidence.measures["unit_worth"].interval[0] > 0:  # pieces may be a burden
             return None
         values = self._values(evidence)
@@ -38,7 +38,8 @@ class Trades(GeneralLesson):
             and ratio.interval[0] > 1
             and {self._mark(*pair), self._mark(*pair[::-1])} <= evidence.moments.keys()
         ]
-        return min(clear, key=lambda pair: ratios[pair].value, default=None)
+        new = set(self.subject.new_kinds)
+        return min(clear, key=lambda pair: (new.isdisjoint(pair), ratios[pair].value), default=None)
 
     def _mark(self, taker: Kind, taken: Kind) -> str:
         return f"{letter_of(self.subject, taker)}x{letter_of(self.subject, taken)}"
@@ -69,19 +70,20 @@ class Trades(GeneralLesson):
             f"One that always does the reverse {loss(evidence.lost(GOOD))}."
         )
         rows: list[list[Cell]] = [[b.name, a.name, gap] for (a, b), gap in gaps.items()]
-        moments = evidence.moments[self._mark(cheap, dear)]
-        moment = next((at for at in moments if _is_taken_back(evidence, at)), moments[0])
+        mark = self._mark(cheap, dear)
+
+        def shows(steps: Sequence[Step]) -> bool:
+            taken_back = len(steps) > 1 and steps[1].target == steps[0].target
+            return taken_back and capture_mark(self.subject, steps[0]) == mark
+
+        if not (shown := evidence.showing(evidence.moments[mark], SHOWN_PLIES, shows)):
+            return
         yield Lesson(
             "trades",
             f"Give a {cheap.name} for a {dear.name}, and not the reverse",
             text.strip(),
-            *evidence.replay(moment, SHOWN_PLIES),
+            *shown,
             Support("match", support, elo),
             [Table("trades", "The good trades", ["give a", "for a", f"gain in {unit}s"], rows)],
+            shows=shows,
         )
-
-
-def _is_taken_back(evidence: Evidence, moment: Moment) -> bool:
-    state, moves = evidence.replay(moment, 2)
-    target = squares_of(state, moves[0])[1]
-    return len(moves) == 2 and squares_of(state.play(moves[0]), moves[1])[1] == target

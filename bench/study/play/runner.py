@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-import logging
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache, partial
 from hashlib import sha256
 from pathlib import Path
@@ -21,7 +19,7 @@ from bench.study.play.book import Line, draw_line
 from bench.study.play.surveys import Task, analysed, apply, remembered
 from bench.tournament.games import derive_seed
 from bench.tournament.records import FORFEIT, GameRecord, read_games
-from bench.tournament.run import run_tournament
+from bench.tournament.run import run_tournament, without_notices
 from bench.tournament.settings import Tournament
 from search.game.base import Game
 from search.study.estimates import SHARE, Sample
@@ -164,7 +162,7 @@ class Runner:
         book = [Opening(*opening) for opening in openings]
         tournament = Tournament(game.spec, bots, games, seed, book, paired=paired)
         folder = self._folder / f"{name}{suffix}"
-        with _without_notices():
+        with without_notices():
             run_tournament(
                 tournament,
                 self._out / folder,
@@ -179,18 +177,3 @@ class Runner:
 
     def _report(self, name: str, done: int, total: int) -> None:
         self._progress(Stage(f"{self.plan.game.spec}: {name}", done, total))
-
-
-@contextmanager
-def _without_notices() -> Iterator[None]:
-    """The study's folder says once that it is resumed. Its dozens of matches need not."""
-
-    def news(record: logging.LogRecord) -> bool:
-        return not any(words in str(record.msg) for words in ("already holds", "other versions"))
-
-    log = logging.getLogger("rexlab")
-    log.addFilter(news)
-    try:
-        yield
-    finally:
-        log.removeFilter(news)

@@ -7,14 +7,14 @@ from dataclasses import asdict
 from typing import Any
 
 from bench.jobs.versions import versions
-from bench.study.conclude.headlines import SETTLED, Curve
+from bench.study.conclude.headlines import SETTLED, UNSURE, Curve
 from bench.study.conclude.ratings import players, ratings
 from bench.study.conclude.results import Results, curve_key
 from bench.study.conclude.summary import Item
 from bench.study.conclude.verdicts import ALPHA
 from bench.study.report import tables
 from search.study.estimates import FRESH_SHARE, RESAMPLES, Estimate
-from search.study.exhibits import Diagram, Dots, Exhibit, Lesson, Lines, Section
+from search.study.exhibits import Diagram, Exhibit, Lesson, Lines, Section
 from search.study.wording import sentence_case
 
 FORMAT = 1
@@ -34,7 +34,7 @@ class Data:
     """`exhibits` holds all of them by key, and `tables` the numbers of those that have any."""
 
     def __init__(self, results: Results) -> None:
-        self.results, self.effects = results, _effects(results)
+        self.results = results
         self.curves = {
             spec: [_plot(results, curve) for curve in results.headlines if curve.game == spec]
             for spec in results.cards
@@ -43,7 +43,7 @@ class Data:
             *results.sections,
             *(each for own in results.lessons.values() for each in own),
         ]
-        exhibits: list[Exhibit] = [self.effects, *(e for own in self.curves.values() for e in own)]
+        exhibits: list[Exhibit] = [each for own in self.curves.values() for each in own]
         exhibits += [exhibit for part in parts for exhibit in part.exhibits]
         self.exhibits = {exhibit.key: exhibit for exhibit in exhibits}
         found = [tables.as_table(e) for e in exhibits if not isinstance(e, Diagram)]
@@ -58,6 +58,7 @@ class Data:
             "games": list(results.cards),
             "against": control.spec,
             "players": players([game.plan for game in results.games]),
+            "advice": {spec: _told(card.advice) for spec, card in cards},
             "findings": {spec: [c.overview, *_told(c.differences)] for spec, c in cards},
             "facts": {spec: _told(card.facts) for spec, card in cards},
             "lessons": [_lesson(each) for own in results.lessons.values() for each in own],
@@ -100,21 +101,9 @@ def _told(items: Sequence[Item]) -> list[str]:
     return [f"{item.lead} {item.detail}" for item in items]
 
 
-def _effects(results: Results) -> Dots:
-    series = {
-        spec: {
-            GLANCE[v.claim.key]: v.effect for v in results.compared(spec) if v.claim.key in GLANCE
-        }
-        for spec in results.specs[1:]
-    }
-    axis, title = "gap, in standard deviations", f"How far from {results.specs[0]}"
-    note = "Against the spread between single openings, 0.2 is small and 0.8 is large."
-    return Dots("effect-sizes", title, axis, "measure", series, note, 0)
-
-
 def _plot(results: Results, curve: Curve) -> Lines:
     series = {results.control.spec: curve.control} if curve.control else {}
-    title = f"{sentence_case(curve.label)}: {curve.trend}"
+    title = sentence_case(curve.label) + f": {curve.trend}" * (curve.trend != UNSURE)
     heading = f"{results.control.plan.player.knob or 'nodes'} for each move"
     axis = curve.strongest.unit.name.replace("number", "")
     series[curve.game] = curve.levels
@@ -144,7 +133,7 @@ def _lesson(lesson: Lesson) -> dict[str, Any]:
         "key": lesson.key,
         "title": lesson.title,
         "text": lesson.text,
-        "confirmed": lesson.evidence.confirmed,
+        "confirmed": lesson.confirmed,
         "position": lesson.state.position,
         "moves": list(lesson.moves),
         "evidence": {"kind": kind, "text": text, "elo": elo and tables.estimate_json(elo)},

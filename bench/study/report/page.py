@@ -20,12 +20,16 @@ from bench.study.report.data import GLANCE, Data
 from bench.study.report.examples import example_games
 from bench.study.report.plots import COLOURS, plot
 from bench.tournament.records import GameRecord
-from bench.viewer.embed import board_svg, viewer_html
+from bench.viewer.embed import viewer_html
 from bench.viewer.pgn import UNFINISHED
+from search.definition import definition_of
+from search.display.diagram import diagram
+from search.display.reach import reach_diagram
 from search.game.board import SIDE_NAMES
 from search.study import wording
 from search.study.estimates import Estimate
 from search.study.exhibits import Diagram, Exhibit, Lesson, Maps, Table
+from search.study.subject import CHESS_KINDS, Subject
 
 REPORT_FILE, DATA_FILE = "report.html", "study.json"
 LONG_TABLE = 9  # rows. A longer table in a lesson is folded, and one of over twice that anywhere
@@ -69,7 +73,8 @@ def _shown(data: Data, exhibit: Exhibit, out: Path) -> dict[str, Any]:
     if isinstance(exhibit, Table):
         return item | {"kind": "table"}
     if isinstance(exhibit, Diagram):
-        svg: str = board_svg(exhibit.state, exhibit.moves)
+        subject = definition_of(exhibit.state.game).subject_for(exhibit.state.game)
+        svg: str = Markup(diagram(exhibit.state, exhibit.moves, subject.presenter))
         item |= {"kind": "diagram", "svg": svg}
     else:
         svg = plot(exhibit, data.results.specs)
@@ -83,14 +88,30 @@ def _picture(game: Measured) -> Markup:
     """The position in which pieces begin to move."""
     record = game.main.records[0]
     start = game.plan.game.parse(record.start)
-    return board_svg(start.play_all(record.moves[: game.plan.subject.setup_plies]))
+    subject = game.plan.subject
+    return Markup(
+        diagram(start.play_all(record.moves[: subject.setup_plies]), (), subject.presenter)
+    )
 
 
-def _playable(lesson: Lesson) -> Markup:
+def _unfamiliar(subject: Subject) -> list[tuple[str, str, Markup]]:
+    """The name, the moves in words and a drawing of each piece that is not one of chess's."""
+    presenter, found = subject.presenter, []
+    for piece, words in presenter.lessons().items():
+        kind, moves = subject.kind_of(piece), presenter.reach(piece)
+        if words and (piece.name not in CHESS_KINDS or (kind and kind.key not in CHESS_KINDS)):
+            drawing = reach_diagram(presenter.figure(piece), moves) if moves else ""
+            found.append((piece.name, words, Markup(drawing)))
+    return found
+
+
+def _playable(lesson: Lesson, subject: Subject) -> Markup:
     spec, start, moves = lesson.state.game.spec, lesson.state.position, list(lesson.moves)
     end = lesson.state.play_all(moves).outcome
     result = (end.result, end.reason) if end else (UNFINISHED, "")
-    return viewer_html([GameRecord(0, 0, spec, *SIDE_NAMES, start, moves, *result)], "")
+    return viewer_html(
+        [GameRecord(0, 0, spec, *SIDE_NAMES, start, moves, *result)], "", subject.presenter
+    )
 
 
 def _templates(results: Results) -> Environment:
@@ -103,7 +124,7 @@ def _templates(results: Results) -> Environment:
     )
     words = wording.amount, wording.span, wording.with_span, wording.listed, wording.sentence_case
     templates.filters |= {function.__name__: function for function in words}
-    templates.filters |= {"picture": _picture, "playable": _playable}
+    templates.filters |= {"picture": _picture, "playable": _playable, "unfamiliar": _unfamiliar}
     templates.tests["estimate"] = lambda cell: isinstance(cell, Estimate)
     marks = {"higher": "▲", "lower": "▼"}
     clear = [v for v in results.verdicts if v.differs and v.claim.against]

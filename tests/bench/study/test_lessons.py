@@ -43,6 +43,18 @@ def test_the_leap_reaches_only_whites_short_castling():
         ("q7/8/8/k7/8/8/7K/1R6", "b1a1 a5b5 a1a8 b5b6", "skewers"),
         ("3q2k1/8/8/8/8/3B4/8/K2R4", "d3h7 g8h7 d1d8 h7g7", "discovered attacks"),
         ("4k3/8/4n3/8/3P4/8/8/K3R3", "d4d5 e8f8 d5e6 f8e8", "attacks on a pinned or trapped piece"),
+        (
+            "4q1k1/8/4n3/8/3P4/8/8/K3R3",
+            "d4d5 g8h8 d5e6 h8g8",
+            "attacks on a pinned or trapped piece",
+        ),
+        (
+            "4k3/8/8/8/8/1P6/b1P5/2K4R",
+            "c1b2 e8f8 b2a2 f8e8",
+            "attacks on a pinned or trapped piece",
+        ),
+        ("6k1/8/4n3/8/3P4/8/8/K7", "d4d5 g8h8 d5e6 h8g8", "other gains of material"),
+        ("6k1/8/8/p7/P7/8/8/K6R", "h1h5 g8f8 h5a5 f8e8", "other gains of material"),
         ("3r3k/8/8/8/8/8/P7/K2R4", "a2a3 d8d4 d1d4 h8g8", "pieces put where they can be taken"),
         ("3rk3/8/8/8/8/8/P7/K2R4", "a2a3 e8e7 d1d8 e7d8", "slow pressure"),
     ],

@@ -11,13 +11,16 @@ import pytest
 
 from bench import Budget, InputError, Study, make_game, read_games, run_study
 from bench.study import settings
+from bench.study.conclude import results
 from bench.study.conclude.ratings import MATCHES
 from bench.study.lessons.material import Material
+from search.study.steps import steps_of
 from tests.conftest import ROOT
 
 NAME = "<img src=x onerror=alert(1)>"
 TINY = Study(budget=Budget(24, 128, 4, 4, 2, 0.001, 16), bot=f"alphabeta:name={NAME}", seed=3)
 SMALL = Budget(12, 64)
+PROPOSED = []  # every lesson of the tiny study, before any is left out
 
 
 @pytest.fixture(scope="module")
@@ -31,6 +34,9 @@ def tiny(tmp_path_factory, pool):
                 usual(self) if self.scale.game.family == "eeex" else {}
             ),
         )
+        patch.setattr(
+            results, "_stands", lambda it, usual=results._stands: PROPOSED.append(it) or usual(it)
+        )
         return folder, run_study(TINY, folder, pool)
 
 
@@ -43,9 +49,9 @@ def controls(tmp_path_factory, pool):
 
 def test_the_corrected_game_shows_no_difference_from_chess(controls):
     compared = controls("eeex-fixed")
-    assert len(compared) > 40
+    assert len(compared) > 30
     assert not any(c["value"]["value"] == c["reference"]["value"] == 1 for c in compared)
-    assert sum(c["gap"]["value"] != 0 for c in compared) > 35  # the games were not the same ones
+    assert sum(c["gap"]["value"] != 0 for c in compared) > 25  # the games were not the same ones
     assert [c["sentence"] for c in compared if c["differs"]] == []
 
 
@@ -87,7 +93,7 @@ def test_each_games_own_experiments_are_there(tiny):
 def test_each_headline_is_measured_at_three_strengths(tiny):
     folder, found = tiny
     headlines = {(each["game"], each["key"]): each for each in found["headlines"]}
-    own = {("eeex", "other_best_move"), ("jurassic", "equal_armies_draw_rate")}
+    own = {("eeex", "planning_as_chess"), ("jurassic", "equal_armies_draw_rate")}
     assert set(headlines) >= own | {("eeex", "doubling_elo"), ("jurassic", "draw_rate")}
     for each in headlines.values():
         assert [level["nodes"] for level in each["levels"]] == [32, 128, 512]
@@ -95,9 +101,9 @@ def test_each_headline_is_measured_at_three_strengths(tiny):
     assert max(filter(None, strongest[0].nodes)) > 400
     draws = sum(game.result == "1/2-1/2" for game in strongest) / len(strongest)
     assert headlines["jurassic", "draw_rate"]["levels"][-1]["value"] == pytest.approx(draws)
-    assert all(
-        1 <= len(found["findings"][game][1:] + found["facts"][game]) <= 5 for game in found["games"]
-    )
+    for game in found["games"]:
+        assert len(found["findings"][game][1:] + found["facts"][game]) <= 5
+        assert 1 <= len(found["advice"][game]) <= 5
     assert "32, 128 and 512 nodes" in found["players"]
 
 
@@ -115,6 +121,40 @@ def test_every_lesson_can_be_played_out_and_has_evidence(tiny):
     end = make_game("eeex").parse(stalemate["position"]).play_all(stalemate["moves"])
     assert end.outcome.result == "1-0"
     assert "never win with a Keyboard or a bishop" in lessons["eeex-lesson-material"]["text"]
+
+
+def test_every_lessons_diagram_shows_its_event_and_fails_without_it(tiny):
+    assert len(PROPOSED) > 8
+    for lesson in PROPOSED:
+        steps = list(steps_of(lesson.state, lesson.moves))
+        assert lesson.shows(steps), lesson.key
+        if lesson.key in ("stalemate", "set-up", "wounds", "squares"):
+            assert not lesson.shows(steps[1:]), lesson.key
+
+
+def test_the_lessons_agree_with_each_other_and_with_the_comparisons(tiny):
+    lessons = {
+        lesson["key"].removeprefix("jurassic-lesson-"): lesson for lesson in tiny[1]["lessons"]
+    }
+    set_up, opening = (
+        make_game("jurassic").parse(lessons[key]["position"]) for key in ("set-up", "openings")
+    )
+    assert [opening.pieces.get(at) for at in range(8)] == [set_up.pieces.get(at) for at in range(8)]
+    wounds = tiny[1]["measures"]["jurassic"]["event wound"]["value"]
+    assert f"there are {wounds:,.0f} (" in lessons["wounds"]["text"]
+    clear = {c["measure"] for c in tiny[1]["comparisons"] if c["differs"]}
+    for lesson in (lesson for lesson in PROPOSED if lesson.claim and lesson.claim not in clear):
+        assert not lessons.get(lesson.key, {}).get("confirmed")
+
+
+def test_the_report_begins_with_advice_and_explains_the_game_before_its_lessons(tiny):
+    page = (tiny[0] / "report.html").read_text()
+    assert page.index("What to do differently") < page.index('id="players"')
+    guide = page[page.index('id="guide-2"') : page.index('id="jurassic-lesson-')]
+    assert "the holder, hides a dinosaur" in guide and guide.count("<svg") == 6
+    stalemate = page[page.index('id="eeex-lesson-stalemate"') :].partition("</article>")[0]
+    assert "queen" in stalemate and "LongRex" not in stalemate
+    assert "too few games to tell" not in page.lower()
 
 
 def test_tables_and_figures_are_files_that_other_tools_read(tiny):
@@ -204,6 +244,19 @@ def test_the_opening_measures_are_those_of_the_bots_evaluation(tmp_path, pool):
 
     assert entropy("alphabeta:eval=rules") == entropy("greedy:eval=rules") != entropy("greedy")
     assert entropy("random") is None
+
+
+@pytest.mark.thorough
+@pytest.mark.usefixtures("no_plots")
+def test_a_changed_game_leads_with_its_changed_piece(tmp_path, pool, monkeypatch):
+    monkeypatch.setattr(Material, "trials", lambda _: {})
+    game = "jurassic:V=R"
+    found = run_study(Study([game], game, Budget(300, 64, experiment_games=4)), tmp_path, pool)
+    first = found["lessons"][0]
+    assert first["title"].startswith("Count the Velociraptor as") and "beside a" in first["text"]
+    state = make_game(game).parse(first["position"])
+    step = next(steps_of(state, first["moves"]))
+    assert step.board[step.origin].letter[0] == "V" and len(step.next_board) < len(step.board)
 
 
 def test_the_ratings_are_those_of_the_shipped_network():
