@@ -33,7 +33,7 @@ define void @take_sample(i32 %signal) uwtable {{
 
 class _Handler(NamedTuple):
     address: int
-    count: np.ndarray
+    taken: np.ndarray
     stacks: np.ndarray
     engine: Any
 
@@ -46,7 +46,7 @@ def sample_stacks(work: Callable[[], object]) -> list[list[int]]:
     handler = _handler(ctypes.cast(libc.backtrace, ctypes.c_void_p).value)
     # The first call after a kernel is loaded allocates memory, which a handler must not.
     libc.backtrace(handler.stacks.ctypes, DEPTH)
-    handler.count[0] = handler.stacks[:] = 0
+    handler.taken[0] = handler.stacks[:] = 0
     earlier = signal.signal(signal.SIGPROF, signal.SIG_IGN)
     try:
         libc.signal(signal.SIGPROF, ctypes.c_void_p(handler.address))
@@ -56,7 +56,7 @@ def sample_stacks(work: Callable[[], object]) -> list[list[int]]:
         signal.setitimer(signal.ITIMER_PROF, 0)
         signal.signal(signal.SIGPROF, signal.SIG_IGN)  # drops a signal that is on its way
         signal.signal(signal.SIGPROF, earlier)
-    stacks = handler.stacks[: handler.count[0], _OWN_FRAMES:].tolist()
+    stacks = handler.stacks[: handler.taken[0], _OWN_FRAMES:].tolist()
     # A caller's address is the one to return to, which may lie past the function that calls.
     return [[first, *(at - 1 for at in callers if at)] for first, *callers in stacks]
 

@@ -47,7 +47,7 @@ def _attacks(builder: Any, directions: Any, straight: Any, slanted: Any, blocker
         return shift(lanes, ir.Constant(_LANES, [abs(offset) * steps for offset in offsets]))
 
     # A step must not land where it would have had to wrap around the board.
-    ends = [bitboard(s for start in range(64) for s in ray(start, *d, 1)) for d in directions]
+    ends = [bitboard(s for at in range(64) for s in ray(at, x, y, 1)) for x, y in directions]
     landings, empty = ir.Constant(_LANES, ends), builder.not_(blockers)
     reached = _spread(builder, straight, slanted)
     passable = builder.and_(_spread(builder, empty, empty), landings)
