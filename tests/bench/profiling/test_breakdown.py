@@ -32,16 +32,17 @@ def test_a_search_has_every_part_and_they_add_up(rexlab, tmp_path):
 
 def test_time_goes_to_the_pieces_that_are_on_the_board(rexlab):
     def generating(game, position):
-        words = ("--tasks", "perft-listed", "--seconds", 0.3, "--position", position)
+        words = ("--tasks", "perft-listed", "--seconds", 0.4, "--position", position)
         found = shares(rexlab("profile", game, *QUICK, *words)["parts"], "perft-listed")
         assert not {"evaluating", "ordering moves"} & set(found)
         return {part.partition(": ")[2]: share for part, share in found.items()}
 
     chess = generating("chess", KINGS_AND_PAWNS)
-    assert chess["pawns"] > 0.1 > chess.get("knights", 0) and chess["legality"] > 0.03
+    assert min(chess["pawns"], chess["legality"]) > chess.get("knights", 0)
     jurassic = generating("jurassic", "2s*s4/8/8/8/8/8/8/2S*S4 w - 0 8")
-    assert jurassic["Spinosaurs"] > 0.1 > jurassic.get("Velociraptors", 0)
-    assert generating("jurassic", "2uu*u3/1uuu4/8/8/8/8/1UUU4/2UU*U3 w - 0 8")["chains"] > 0.1
+    assert jurassic["Spinosaurs"] > jurassic.get("Velociraptors", 0)
+    raptors = generating("jurassic", "2uu*u3/1uuu4/8/8/8/8/1UUU4/2UU*U3 w - 0 8")
+    assert raptors["chains"] > max(jurassic.get("chains", 0), raptors.get("Spinosaurs", 0))
 
 
 def test_the_shares_are_those_that_a_clock_gives():

@@ -58,7 +58,7 @@ def test_a_sweep_is_rated_whole_without_mixing_its_games(sweep, rexlab, capsys):
     rated = rexlab("rate", sweep.folder)
     assert rated["games"] == 12 and len(rated["standings"]) == 4
     assert [pair["elo"] for pair in rated["pairs"]] == [row["elo"] for row in sweep.rows]
-    assert rated["pairs"][1]["first"] == f"greedy ({sweep.folder}/row-002/match)"
+    assert rated["pairs"][1]["second"] == f"random ({sweep.folder}/row-002/match)"
     assert main(["rate", sweep.folder]) == 0
     assert "against" in capsys.readouterr().out
 
