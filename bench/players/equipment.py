@@ -11,7 +11,11 @@ from search.inputs.settings import split_settings
 EVALUATING = ("alphabeta", "asif", "handicap", "mcts", "greedy")
 _SCORING = ("eval", "net", "weights")
 _SHIPPED = ("net", "tuned", "rules")
-_KEEP_THE_PRICES = {"no-castling", "pawn-one-square", "torpedo", "stalemate-wins"}
+_FITTED = ("chess", "jurassic")  # the games whose weights others borrow
+_KEEP_THE_PRICES = {
+    *("no-castling", "pawn-one-square", "torpedo", "stalemate-wins"),  # mutators
+    *("start", "promotions", "double_step", "chess960", "pile", "given"),  # options
+}
 
 
 def equal_scorings(games: Sequence[Game], networks: bool = True) -> list[str]:
@@ -58,7 +62,9 @@ def knows_prices(bot: str, game: Game) -> bool:
     if (file := evaluation.network_file) and value in ("", "net", file.stem):
         mutators -= set() if (key, value) == ("eval", file.stem) else set(file.stem.split("+"))
     learnt = evaluation.tuned_file or file
-    changed = evaluation.offsets is not None and evaluation.offsets.any()
+    base, _, options = str(evaluation.variant).partition("+")[0].partition(":")
+    keys = {option.partition("=")[0] for option in options.split(",") if option}
+    changed = evaluation.offsets is not None and (base not in _FITTED or keys - _KEEP_THE_PRICES)
     return bool(learnt) and value != "rules" and not (mutators or changed)
 
 

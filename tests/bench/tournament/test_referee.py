@@ -131,6 +131,7 @@ print(play_game(start, opening, [bot, bot], [0, 0], Referee(max_plies=20)).detai
         ("chess+losing", "alphabeta:eval=tuned", False),
         ("chess+three-check", "alphabeta:net=chess", False),
         ("chess:N=mQ", "alphabeta", False),
+        ("crazyhouse", "alphabeta", False),
         ("chess+circe", "alphabeta", False),
         ("jurassic:V=R", "alphabeta", False),
     ],
