@@ -77,7 +77,7 @@ export function makePage(tab, dispatch) {
   function drawButtons(game) {
     $("game").value = tab.kept.game;
     for (const button of all("[data-mode]")) button.ariaPressed = button.dataset.mode === tab.kept.mode;
-    for (const section of all("[data-for]")) section.hidden = section.dataset.for !== tab.kept.mode;
+    for (const section of all("[data-for]")) section.hidden = section.dataset.for !== tab.kept.mode || !(game || refusal(tab));
     for (const button of all("[data-act]")) button.disabled = !allowed(tab, actionOf(tab, button));
     for (const button of all("#tools [data-act]")) button.hidden = tab.kept.mode === "puzzle";
     all("[data-do=mistake]")[0].hidden = !game || stepFrom(game, "mistake") === undefined;

@@ -176,3 +176,20 @@ def test_on_a_phone_a_pastes_error_and_its_board_are_in_the_window(size, server,
     page.ready(2)
     assert page.is_in_window(".rv-board") and page.is_in_window("#status")
     assert page.evaluate("document.documentElement.scrollWidth") <= size[0]
+
+
+@pytest.mark.thorough
+def test_a_piece_is_dropped_from_the_hand_and_never_by_a_stray_click(visit):
+    with serving("crazyhouse") as server:
+        page = visit(server.address)
+        page.paste("7k/8/8/8/8/8/8/K7[PPn] w - - 0 1")
+        page.touch(20)
+        pawns = page.locator(".rv-held[data-side='0']")
+        assert page.ready(0) and pawns.inner_text() == "2"
+        pawns.click()
+        page.touch(20)
+        page.ready(1)
+        knight = page.locator(".rv-held[data-side='1']").bounding_box()
+        page.drag((knight["x"] + 9, knight["y"] + 9), page.middle(17))
+        page.ready(2)
+        assert page.line() == ["P@e3", "N@b3"] and page.locator(".rv-check").count() == 1
