@@ -28,10 +28,14 @@ from search.kernel.vectors import LANES
 
 @dataclass(frozen=True)
 class Learner:
-    """`earlier` is what the start's knowledge is worth, in positions of this game."""
+    """`known` counts the shards' positions that the last fit had.
+
+    `earlier` is what the start's knowledge is worth, in positions of this game.
+    """
 
     game: Game
     shards: Sequence[Shard]
+    known: int
     earlier: int
     rng: np.random.Generator
     threads: int
@@ -59,6 +63,10 @@ class Learner:
     def positions(self) -> int:
         return sum(shard.positions for shard in self.shards)
 
+    @property
+    def news(self) -> float:
+        return max(self.positions - self.known, 1) / (self.positions + self.earlier)
+
     def value(self, start: Network, shape: Shape) -> tuple[Network, float]:
         """`start` in a shape, fitted to the games. Returns its mean squared error too."""
         reshaped = bool(start.hidden) and shape != Shape.of(start)
@@ -68,7 +76,7 @@ class Learner:
             value.MODEL,
             value.first_weights(start, shape.hidden, self.rng),
             shuffled_blocks(plan.newest(self.shards, plan.WINDOW), read, VALUE_BLOCK, self.rng),
-            plan.value_schedule(self.positions, self.earlier, reshaped),
+            plan.value_schedule(self.positions, self.news, reshaped),
             self.rng,
             self.threads,
             self.progress,
@@ -84,7 +92,7 @@ class Learner:
             policy.MODEL,
             policy.first_weights(start, self.rng),
             shuffled_blocks(shards, Shard.policy_samples, POLICY_BLOCK, self.rng),
-            plan.policy_schedule(self.positions, self.earlier if start.policy else 0),
+            plan.policy_schedule(self.positions, self.news if start.policy else 1),
             self.rng,
             self.threads,
             self.progress,

@@ -16,12 +16,14 @@ MATCH_SHARE, MOST_MATCH_GAMES = 0.12, 2000  # of all the games so far
 WINDOW, POLICY_WINDOW = 0.8, 0.4  # the newest part of the positions, which is all that a fit sees
 # A fit passes over its positions once for each so many, within limits. The positions of one game
 # share their noise, so a few games that are seen often are learnt by heart.
-POSITIONS_PER_PASS, PASSES = 4_000_000, (0.9, 2.5)
+POSITIONS_PER_PASS, PASSES = 2_000_000, (1, 2)
 RESHAPED_PASSES = 2  # times as many for a network whose shape has changed
-RATE, FORGETTING = 0.004, 1.5
+RATE, FORGETTING = 0.003, 1.5
+RESHAPED_NEWS = 0.5  # a network whose shape has changed learns as if this part were new to it
 POLICY_RATE, POLICY_FORGETTING = 0.008, 0.3
 # Of a position that taught another game's network, and of one if only its family differs.
 BORROWED_WORTH, SHARED_WORTH = 0.05, 0.5
+MOST_BORROWED = 200_000  # positions
 TIMED_SHARE, MOST_TIMED_SECONDS, TIMED_NODES = 0.06, 60, 2500
 FEWEST_TIMED_GAMES = 40
 _UNENDING = 2**62
@@ -101,18 +103,22 @@ def earlier_positions(start: Network | None, game: Game) -> int:
         return 0
     same_mutators = start.game.split("+")[1:] == game.spec.split("+")[1:]
     alike = same_mutators and game.evaluation.offsets is None
-    worth = SHARED_WORTH if alike else BORROWED_WORTH
-    return round(start.positions * (1 if start.variant == variant_of(game) else worth))
+    if start.variant == variant_of(game):
+        return start.positions
+    borrowed = min(BORROWED_WORTH * start.positions, MOST_BORROWED)
+    return round(SHARED_WORTH * start.positions if alike else borrowed)
 
 
-def value_schedule(positions: int, earlier: int, reshaped: bool) -> Schedule:
-    """A few new positions must not wash out what many earlier ones taught."""
-    share = positions / (positions + earlier)
+def value_schedule(positions: int, news: float, reshaped: bool) -> Schedule:
+    """`news` is the part of all the positions, earlier ones too, that it has not yet learnt from.
+
+    A few new positions must not wash out what many earlier ones taught.
+    """
     samples = fitted_samples(positions) * (RESHAPED_PASSES if reshaped else 1)
-    return Schedule(samples, RATE * math.sqrt(share), FORGETTING * share**2)
+    news = max(news, RESHAPED_NEWS) if reshaped else news
+    return Schedule(samples, RATE * news**0.9, FORGETTING * news**2)
 
 
-def policy_schedule(positions: int, earlier: int) -> Schedule:
-    share = positions / (positions + earlier)
-    samples = max(round(POLICY_WINDOW * positions), min(positions, POSITIONS_PER_PASS // 4))
-    return Schedule(samples, POLICY_RATE * math.sqrt(share), POLICY_FORGETTING * share**2)
+def policy_schedule(positions: int, news: float) -> Schedule:
+    samples = max(round(news * positions), min(positions, POSITIONS_PER_PASS // 2))
+    return Schedule(samples, POLICY_RATE * math.sqrt(news), POLICY_FORGETTING * news**2)

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import takewhile
 from time import perf_counter
 from typing import NamedTuple
@@ -175,9 +176,9 @@ class _Run:
     def _learner(self) -> Learner:
         rng = np.random.default_rng(derive_seed(self.training.seed, "fit", len(self.done.curve)))
         threads = min(self.pool.size, usable_cores())
-        return Learner(
-            self.game, self.home.shards, self.earlier, rng, threads, lambda: self._report("fitting")
-        )
+        known = self.done.latest.positions if self.done.latest else 0
+        report = partial(self._report, "fitting")
+        return Learner(self.game, self.home.shards, known, self.earlier, rng, threads, report)
 
     def _judge(
         self,

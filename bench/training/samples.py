@@ -18,7 +18,7 @@ from search.game.judge import sensible_moves
 from search.kernel.bits import lowest, rest, wide
 from search.kernel.lists import move_buffer
 
-LAMBDA, OWN_SCORE = 0.9, 0.3  # for `labels`
+LAMBDA, OWN_SCORE = 0.85, 0.3  # for `labels`
 # The positions that are in memory at once. One takes about 60 bytes, or 500 for the policy.
 VALUE_BLOCK, POLICY_BLOCK = 4_000_000, 500_000
 _ROOM = 1 << 20  # entries that one call of a kernel may write
