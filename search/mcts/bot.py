@@ -6,6 +6,7 @@ from functools import partial
 from time import perf_counter
 from typing import Any, ClassVar
 
+from search.alphabeta.bot import DEFAULT_NODES, MAX_NODES, QUICK_NODES
 from search.alphabeta.searcher import Searcher
 from search.alphabeta.workspace import TECHNIQUES, USE_QUIESCENCE
 from search.bots.base import Choice, Clock, Line, require_turn
@@ -22,11 +23,10 @@ from search.mcts.reuse import follows
 from search.mcts.seams import SEAMS
 from search.mcts.simulation import USE_PRIOR, USE_SOLVER, USE_TRANSPOSITIONS
 
-DEFAULT_SIMULATIONS = 2000
+DEFAULT_SIMULATIONS = 2000  # of plain UCT
 MAX_SIMULATIONS = 10**9
 DEFAULT_MEMORY, MAX_MEMORY = 512, 32_768  # megabytes
-QUICK_SIMULATIONS = 1000  # a search this short runs on the caller's thread
-NODES_PER_SIMULATION = 50  # of alpha-beta at the leaves, roughly
+NODES_PER_SIMULATION = 200  # roughly, with the search at its leaf
 ROLLOUTS = ("eval", "random")
 POLICIES = ("net", "captures", "uniform")
 UCT_EXPLORATION = 1.0
@@ -40,6 +40,7 @@ class Mcts(Searcher):
     seams = (*SEAMS, *Searcher.seams)
     readers: ClassVar[Mapping[str, Reader]] = {
         "sims": integer,
+        "nodes": integer,
         **Searcher.search_readers,
         **dict.fromkeys(("rollout", "policy"), str.lower),
         "memory": integer,
@@ -56,24 +57,27 @@ class Mcts(Searcher):
         transpositions: bool = True,
         solver: bool = True,
         quiescence: bool = True,
+        nodes: int | None = None,
         **common: Any,
     ) -> None:
         if rollout not in ROLLOUTS:
             raise unknown("rollout", rollout, ROLLOUTS)
         if policy not in POLICIES:
             raise unknown("policy", policy, POLICIES)
-        if sims is None:
-            timed = common.get("time") or common.get("tc")
-            sims = MAX_SIMULATIONS if timed else DEFAULT_SIMULATIONS
+        self._plain, self._policy = rollout == "random", policy
+        changed = nodes or policy != "net" or not (transpositions and solver and quiescence)
+        if (sims, nodes, common.get("time"), common.get("tc")) == (None,) * 4:
+            sims, nodes = (DEFAULT_SIMULATIONS, None) if self._plain else (None, DEFAULT_NODES)
+        sims = MAX_SIMULATIONS if sims is None else sims
+        self._nodes = MAX_NODES if nodes is None else nodes
+        within("nodes", self._nodes, 1, MAX_NODES)
         within("sims", sims, 1, MAX_SIMULATIONS)
         within("memory", memory, 1, MAX_MEMORY)
         techniques = (1 << len(TECHNIQUES)) - 1 | USE_QUIESCENCE * quiescence
-        super().__init__(NODES_PER_SIMULATION * sims, techniques, **common)
+        super().__init__(min(self._nodes, NODES_PER_SIMULATION * sims), techniques, **common)
         self._simulations, self._memory, self._reuse = sims, memory << 20, reuse
-        self._plain, self._policy = rollout == "random", policy
         self._parts = USE_TRANSPOSITIONS * transpositions | USE_SOLVER * solver
         self._parts |= USE_PRIOR * (policy != "uniform")
-        changed = policy != "net" or not (transpositions and solver and quiescence)
         if self._plain and (changed or self._given.keys() - {"c"} or self._is_extended):
             raise InputError(
                 "rollout=random is plain UCT on one thread: "
@@ -118,7 +122,7 @@ class Mcts(Searcher):
             simulations = 1  # a forced move takes nothing from the clock
         self._stop[0] = 0
         grow = partial(self._grow, state, simulations)
-        if seconds is None and simulations <= QUICK_SIMULATIONS:
+        if seconds is None and min(self._nodes, NODES_PER_SIMULATION * simulations) <= QUICK_NODES:
             return grow()
         deadline = perf_counter() + (seconds[0] if seconds else math.inf)
         return run_stoppable([grow], self._stop, deadline)[0]
@@ -133,7 +137,7 @@ class Mcts(Searcher):
         else:
             self._age += 1
             memory = self._spaces, self._table, self._age
-            done, depth = search.grow(*memory, state, simulations, self._stop)
+            done, depth = search.grow(*memory, state, simulations, self._nodes, self._stop)
         best = search.best()
         return Choice(state.game.write_move(state.packed, best.move), best.score, depth, done)
 

@@ -41,7 +41,8 @@ EDGE = np.dtype(
     align=True,
 )
 SLOT = np.dtype([("node", "i4")])
-USE = np.dtype([("nodes", "i8"), ("edges", "i8"), ("left", "i8")])  # `left` counts simulations
+# How much of the arrays is in use, and the simulations and moves that the search may still make.
+USE = np.dtype([("nodes", "i8"), ("edges", "i8"), ("left", "i8"), ("moves_left", "i8")])
 
 EDGES_PER_NODE, SLOTS_PER_NODE = 8, 2
 _BYTES_PER_NODE = NODE.itemsize + EDGES_PER_NODE * EDGE.itemsize + SLOTS_PER_NODE * SLOT.itemsize
@@ -67,12 +68,12 @@ def new_graph(nodes: int) -> Graph:
 
 def cleared(graph: Graph) -> Graph:
     graph.slots.view(np.int32).fill(0)
-    graph.use[0] = 1, 1, 0
+    graph.use[0] = 1, 1, 0, 0
     return graph
 
 
 def fullness(graph: Graph) -> float:
-    nodes, edges, _ = graph.use.item()
+    nodes, edges, *_ = graph.use.item()
     return max(nodes / len(graph.nodes), edges / len(graph.edges))
 
 

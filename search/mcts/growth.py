@@ -55,6 +55,7 @@ class Growth:
         age: int,
         state: State,
         simulations: int,
+        nodes: int,
         stop: np.ndarray,
     ) -> tuple[int, int]:
         """Returns the simulations that were made, and the greatest depth."""
@@ -68,12 +69,12 @@ class Growth:
             if len(spaces) > 1:  # so that all the threads find the same root
                 self.graph.use["left"] = 0
                 run(spaces[0])
-            self.graph.use["left"] = left
+            self.graph.use[["left", "moves_left"]] = left, nodes
             jobs: list[Callable[[], tuple[int, int, bool]]] = [partial(run, w) for w in spaces]
             roots, depths, full = zip(
                 *(run_stoppable(jobs, stop) if len(jobs) > 1 else [jobs[0]()]), strict=True
             )
-            self._root, left = roots[0], self.graph.use["left"].item()
+            self._root, (*_, left, nodes) = roots[0], self.graph.use.item()
             deepest = max(deepest, *depths)
             if not self._root:
                 self.clear()

@@ -45,6 +45,7 @@ def _play(work: Record, move: int) -> None:
     state = work.stack[LEAF]
     work.played[0], work.played[LEAF] = work.played[LEAF], piece_square(state.side, move)
     rules.play(state, move)
+    work.nodes += 1
     work.root, work.above = work.root + 1, work.above + 1
     work.window[LEAF] = min(work.window[LEAF] + 1, rules.window(state))
     work.keys[np.uint64(work.root + LEAF)] = rules.key(state)
@@ -161,12 +162,14 @@ def simulate(
     work.node_limit, work.depth, work.age = 1 << 62, work.constants.leaf_depth, age
     base, deepest = work.root, 0
     root = _root(work, graph, table, stop, base, parts)
-    node = graph.nodes[root]
-    while root and not raised(stop) and use.left > 0:
+    node, work.nodes = graph.nodes[root], 0
+    while root and not raised(stop) and use.left > 0 and use.moves_left > 0:
         if node.proof and (node.proof != WIN or node.tried == node.count or node.plies == 1):
             break
         mine = fetch_add(use, "left", -1) > 0
         depth = _simulate(work, graph, table, stop, root, base, parts) if mine else 0
+        fetch_add(use, "moves_left", -work.nodes)
+        work.nodes = 0
         if not depth:
             fetch_add(use, "left", 1)
             return root, deepest, mine and not work.stopped
