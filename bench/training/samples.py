@@ -64,7 +64,7 @@ class Shard:
         """`linear` holds the packed weights whose score the network adds to."""
         with opened(self.path) as stored:
             if "format" not in stored:
-                return self._first_format(stored, linear.any())
+                return self._first_format(stored, bool(linear.any()))
             games = stored_games(stored)
             return value_samples(games, self._replayed(games), linear)
 
@@ -120,7 +120,7 @@ def value_samples(games: Games, positions: Positions, linear: np.ndarray) -> Val
         0,
     )
     while not parts or done < len(chosen):
-        done, end = _list_rows(positions.records, chosen, done, linear, linear.any(), samples)
+        done, end = _list_rows(positions.records, chosen, done, linear, bool(linear.any()), samples)
         parts.append(samples.rows[:end].copy())
     return samples._replace(rows=np.concatenate(parts))
 

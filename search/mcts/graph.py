@@ -121,12 +121,12 @@ def add_edges(graph: Graph, node: Record, moves: Array, priors: Array, count: in
     first = fetch_add(graph.use[0], "edges", count)
     if first + count > len(graph.edges):
         return False
-    for index in range(np.uint64(1), np.uint64(count)):
-        move, prior, at = moves[index], priors[index], index
-        while at and priors[at - np.uint64(1)] < prior:
-            moves[at], priors[at] = moves[at - np.uint64(1)], priors[at - np.uint64(1)]
-            at -= np.uint64(1)
-        moves[at], priors[at] = move, prior
+    for index in range(1, count):
+        move, prior, at = moves[np.uint64(index)], priors[np.uint64(index)], index
+        while at and priors[np.uint64(at - 1)] < prior:
+            here, before = np.uint64(at), np.uint64(at - 1)
+            moves[here], priors[here], at = moves[before], priors[before], at - 1
+        moves[np.uint64(at)], priors[np.uint64(at)] = move, prior
     for index in range(count):
         edge = graph.edges[np.uint64(first + index)]
         edge.move, edge.prior, edge.value = moves[np.uint64(index)], priors[np.uint64(index)], 0

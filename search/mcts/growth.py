@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from functools import partial
+from typing import Any, cast
 
 import numpy as np
 
@@ -28,7 +29,7 @@ FIRST_BYTES = 2 << 20
 MAX_LINE = 200  # plies
 
 _NEVER = stop_flag()
-_spread, _score_for = (each.py_func for each in (spread, score_for))  # type: ignore[attr-defined]
+_spread, _score_for = (cast(Any, compiled).py_func for compiled in (spread, score_for))
 
 
 class Growth:

@@ -2,8 +2,6 @@
 
 import math
 
-import numpy as np
-
 from search.alphabeta.history import LIMIT_BITS, earlier_moves, quiet_history
 from search.compiler.jit import Array, Record, inline
 from search.game import rules
@@ -57,7 +55,7 @@ def selection(work: Record, node: Record, edge: Record) -> float:
 @inline
 def backup(work: Record, node: Record, edges: Array) -> float:
     """A mean also counts the bad moves that had to be tried, so a soft minimax is mixed in."""
-    best, visits = np.float32(-1), 0
+    best, visits = -1.0, 0
     for edge in edges:
         best, visits = max(best, edge.value if edge.visits else best), visits + edge.visits
     steepness = 1 / (work.constants.softness * spread(best))
