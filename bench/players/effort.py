@@ -10,11 +10,13 @@ from search.mcts.bot import DEFAULT_SIMULATIONS
 
 SCALABLE = ("nodes", "soft_nodes", "sims", "time")
 OTHER_LIMITS = ("depth", "tc")
+PLAIN_UCT = "mcts:rollout=random"  # it counts no nodes
 DEFAULT_LIMITS = {
     "alphabeta": ("nodes", DEFAULT_NODES),
     "asif": ("nodes", DEFAULT_NODES),
     "handicap": ("nodes", DEFAULT_NODES),
-    "mcts": ("sims", DEFAULT_SIMULATIONS),
+    "mcts": ("nodes", DEFAULT_NODES),
+    PLAIN_UCT: ("sims", DEFAULT_SIMULATIONS),
 }
 
 
@@ -31,7 +33,8 @@ class Effort:
             raise InputError("the bot's name has a control character")
         limits = [keys[key] for key in (*SCALABLE, *OTHER_LIMITS) if key in keys]
         if not limits and self._kind in usual:
-            key, value = usual[self._kind]
+            is_plain = self._settings.get(keys.get("rollout", ""), "").lower() == "random"
+            key, value = usual[PLAIN_UCT if is_plain and PLAIN_UCT in usual else self._kind]
             self._settings[key], limits = str(value), [key]
         self.knob = limits[0] if len(limits) == 1 and self._scales(limits[0]) else None
         """The one setting that limits its thinking, if there is one that can be scaled."""

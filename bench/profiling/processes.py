@@ -21,7 +21,7 @@ from bench.profiling.trial import Measure, Ready, Trial
 if TYPE_CHECKING:
     from search.game.state import State
 
-WORKER_BOTS = ("alphabeta:nodes=200000", "mcts:sims=20000")
+WORKER_BOTS = ("alphabeta:nodes=200000", "mcts:nodes=200000")
 
 
 class _Calls(Work[Callable[[], Any], Any]):

@@ -55,7 +55,11 @@ TASKS = {
         own.search("mcts:time={time},rollout=random"),
         {"OpenSpiel": libraries.open_spiel_mcts},
     ),
-    "guided": Task("simulations/s", learning.guided, {"plain MCTS": _MCTS}),
+    "guided": Task(
+        "simulations/s",
+        learning.guided,
+        {"mcts:leaf_depth=0": own.search("mcts:time={time},leaf_depth=0")},
+    ),
     "env": Task("steps/s", learning.environment, {"Pgx": learning.pgx_environment}),
     "two-threads": Task(
         "leaves/s", processes.threads(2), {"two processes": processes.two_processes}, 2

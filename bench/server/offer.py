@@ -29,7 +29,7 @@ LEVELS = {
     "greedy": ("Beginner", "looks one move ahead"),
     USUAL_LEVEL: ("Casual", ""),
     "alphabeta:nodes=3000": ("Club player", ""),
-    "mcts:sims=5000": ("MCTS", ""),
+    "mcts:nodes=20000": ("MCTS", ""),
     "alphabeta:time=1": ("Strongest", "a second a move"),
 }
 # The settings that a request may give. None of them names a file or takes much memory.
@@ -37,7 +37,7 @@ _HARMLESS = {
     "random": {"safe"},
     "greedy": set(),
     "alphabeta": {"nodes", "depth", "time", "without", "pruning", "quiescence"},
-    "mcts": {"sims", "time", "c", "rollout"},
+    "mcts": {"sims", "nodes", "time", "c", "rollout"},
 }
 FileName = str | os.PathLike[str]
 

@@ -1,14 +1,14 @@
 """The study's bot."""
 
 from bench.bots import make_bot
-from bench.players.effort import Effort
+from bench.players.effort import PLAIN_UCT, Effort
 from bench.players.equipment import evaluates, own_scoring
 from search.game.base import Game
 from search.inputs.settings import split_settings
 
 # The setting that the budget's nodes go to, and how many nodes take as long as one of it.
-EFFORT = dict.fromkeys(("alphabeta", "asif", "handicap", "uci"), ("nodes", 1)) | {
-    "mcts": ("sims", 8)
+EFFORT = dict.fromkeys(("alphabeta", "asif", "handicap", "mcts", "uci"), ("nodes", 1)) | {
+    PLAIN_UCT: ("sims", 8)
 }
 
 

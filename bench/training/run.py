@@ -167,7 +167,9 @@ class _Run:
         done = self.done
         while done.fitted and done.games == plan.games_before(done):
             latest = self._latest()
-            shape = next_trial(Shape.of(latest), done.curve, self.training.hidden is None)
+            shape = next_trial(
+                self.game, Shape.of(latest), done.curve, self.training.hidden is None
+            )
             if shape is None or not plan.has_time_for_trial(done, self.training, self.budget):
                 return
             network, loss = self._learner().value(latest, shape)

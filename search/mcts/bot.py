@@ -26,7 +26,7 @@ from search.mcts.simulation import USE_PRIOR, USE_SOLVER, USE_TRANSPOSITIONS
 DEFAULT_SIMULATIONS = 2000  # of plain UCT
 MAX_SIMULATIONS = 10**9
 DEFAULT_MEMORY, MAX_MEMORY = 512, 32_768  # megabytes
-NODES_PER_SIMULATION = 200  # roughly, with the search at its leaf
+NODES_PER_SIMULATION = 100  # roughly, with the search at its leaf
 ROLLOUTS = ("eval", "random")
 POLICIES = ("net", "captures", "uniform")
 UCT_EXPLORATION = 1.0

@@ -5,24 +5,25 @@ from search.bots.plugin import Constant
 MAX_EXPLORATION = 100
 
 CONSTANTS = {
-    "c": Constant(0.5, 0, MAX_EXPLORATION, "how much PUCT explores, for values from -1 to 1"),
+    "c": Constant(0.4, 0, MAX_EXPLORATION, "how much PUCT explores, for values from -1 to 1"),
     "fpu": Constant(0.0, -1, 1, "how much less than its position an untried move is worth"),
-    "policy_temperature": Constant(1.3, 0.1, 100, "what the policy's logits are divided by"),
+    "policy_temperature": Constant(1.8, 0.1, 100, "what the policy's logits are divided by"),
     "table_bonus": Constant(0.7, 0, 5, "the logit added for the move that a leaf's search found"),
     "history_bonus": Constant(0.5, 0, 5, "and for a quiet move with the best history"),
     "minimax": Constant(0.8, 0, 1, "the part of a value that is a soft minimax, and not a mean"),
-    "softness": Constant(0.04, 0.001, 2, "how much worse a move is that counts half in that"),
+    "softness": Constant(0.025, 0.001, 2, "how much worse a move is that counts half in that"),
     "choice": Constant(60.0, 0, 1000, "what a move's value counts at the root, beside ln(visits)"),
     "leaf_depth": Constant(4, 0, 20, "the plies of alpha-beta at a leaf. 0 is quiescence alone"),
-    "leaf_above": Constant(60, 1, 20_000, "the score above the expected at which that search ends"),
-    "leaf_below": Constant(60, 1, 20_000, "and below it"),
+    "leaf_above": Constant(10, 1, 20_000, "the score above the expected at which that search ends"),
+    "leaf_below": Constant(25, 1, 20_000, "and below it"),
 }
 # Values that quiescence gives are rougher, so they are averaged more and trusted less.
 WITHOUT_LEAF_SEARCH = {
-    "c": 0.7,
+    "c": 1.1,
+    "policy_temperature": 1.3,
     "minimax": 0.6,
-    "softness": 0.08,
-    "choice": 15.0,
+    "softness": 0.03,
+    "choice": 30.0,
     "table_bonus": 0.0,
     "leaf_above": 80,
     "leaf_below": 20_000,

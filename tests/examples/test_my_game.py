@@ -65,7 +65,7 @@ def test_perft_counts_what_the_literal_rules_do(rexlab):
 
 
 def test_both_searches_beat_random_and_the_games_can_be_viewed(rexlab, home):
-    bots = ("alphabeta:nodes=2000", "mcts:sims=1000", "random")
+    bots = ("alphabeta:nodes=2000", "mcts:nodes=2000", "random")
     found = rexlab("tournament", "my_game.py", *bots, "--games", 10, "--workers", 1, "--out", "run")
     assert all(pair["score"] >= 0.8 for pair in found["pairs"] if pair["second"] == "random")
     bench.view("run", "page.html", game="my_game.py")

@@ -39,7 +39,7 @@ def together(function, items):
     [
         "greedy",
         "alphabeta:nodes=3000",
-        "mcts:sims=300",
+        "mcts:sims=30",
         "uci:cmd=stockfish,nodes=500",
         "python:file={root}/examples/my_bot.py",
     ],

@@ -54,6 +54,12 @@ def test_a_full_graph_is_pruned_and_goes_on_growing_where_it_matters(threads):
     assert searched(100_000) > searched(3000)
 
 
+@pytest.mark.parametrize("leaf_depth", [0, 4])
+def test_a_limit_of_nodes_counts_the_searches_at_the_leaves(leaf_depth):
+    few, many = (Mcts(nodes=n, leaf_depth=leaf_depth).think(START()).nodes for n in (3000, 30_000))
+    assert 4 * few < many < (1500 if leaf_depth else 15_000)
+
+
 def test_growing_the_graph_changes_nothing(monkeypatch):
     def visits(first_bytes):
         monkeypatch.setattr("search.mcts.growth.FIRST_BYTES", first_bytes)

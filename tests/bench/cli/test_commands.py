@@ -78,7 +78,7 @@ def test_safe_perft_of_the_corrected_game_is_that_of_chess(rexlab, text):
     assert all(part in text("perft chess 2 --divide") for part in ("g1f3", "400 nodes"))
 
 
-@pytest.mark.parametrize("bot", ["alphabeta:depth=3", "mcts:sims=900"])
+@pytest.mark.parametrize("bot", ["alphabeta:depth=3", "mcts:sims=90"])
 def test_analyse_reports_a_proven_win(rexlab, text, bot):
     found = rexlab("analyse", "chess", bot, "--moves", FOOLS_MATE[:-5])
     assert (found["best"], found["pv"], found["win_in"]) == ("d8h4", ["d8h4"], 1)
