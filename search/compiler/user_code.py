@@ -53,7 +53,7 @@ def declared_tables(module: ModuleType, path: Path) -> dict[str, np.ndarray]:
 
 def tables_type(tables: Mapping[str, np.ndarray]) -> np.dtype:
     fields = [(name, table.dtype, table.shape) for name, table in tables.items()]
-    return np.dtype(fields or [("none", "i8")], align=True)
+    return np.dtype(fields or [("none", np.dtype(np.int64), (1,))], align=True)
 
 
 def checked_helper(function: Any, title: str, returns: Any, in_words: str) -> Callable[..., Any]:
