@@ -51,7 +51,7 @@ def test_every_python_name_can_be_imported(page):
 
 @each_page
 def test_every_source_file_that_it_names_exists(page):
-    folders = "bench|search|eeex|jurassic|examples|tests"
+    folders = "bench|search|eeex|fairy|jurassic|examples|tests"
     for path in re.findall(rf"`((?:{folders})/[\w/.-]*)`", page.read_text()):
         assert (ROOT / path).exists(), path
 

@@ -155,7 +155,6 @@ def draft_of(base: str) -> Draft:
             "name": piece.name,
             "promotes_to": types.get(piece.promotes_to, ""),
         }
-        draft.traits[name]["moves"] = piece.moves.replace("e", "")
         if piece.per_file >= 0:
             draft.roles["undoubled"], draft.per_file = [name], piece.per_file
     return draft

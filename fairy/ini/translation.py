@@ -11,9 +11,11 @@ from fairy.game import FairyGame
 from fairy.ini import vocabulary as words
 from fairy.ini.draft import Draft, draft_of
 from fairy.ini.sections import Section, choose, read_sections
+from fairy.notation.fen import hand_order
 from fairy.notation.validation import mend
 from fairy.options import PREFIXES, configure, differences
 from fairy.values import ANY, read_moves, read_region
+from fairy.variant import PAWN_MOVES
 from search.inputs.errors import InputError, quoted
 from search.inputs.settings import boolean
 from search.pieces.options import MAX_NAME_LENGTH, escaped
@@ -87,13 +89,13 @@ def _options(draft: Draft) -> dict[str, object]:
     draft.check()
     base = catalogue.variant_named(draft.base)
     variant = configure(base, draft.base, draft.options())[0]
-    letters = set(variant.by_letter)
-    variant = replace(variant, hand_order="".join(x for x in base.hand_order if x in letters))
-    usual = dict.fromkeys(
-        variant.hand_order + variant.king + variant.letters[::-1].replace(" ", "")
-    )
-    if variant.has_hands and "".join(usual) != draft.hand_order:
+    # What makes no difference stays as the base has it.
+    pieces = variant.by_letter
+    variant = replace(variant, hand_order="".join(x for x in base.hand_order if x in pieces))
+    if variant.has_hands and hand_order(variant) != draft.hand_order:
         variant = replace(variant, hand_order=draft.hand_order)
+    if not variant.pawn and base.pawn in pieces and pieces[base.pawn].moves != PAWN_MOVES:
+        variant = replace(variant, pawn=base.pawn * (base.pawn != variant.king))
     # Without an en passant field, Fairy-Stockfish loses the clock and takes the move number for it.
     start = re.sub(r"^(\S+ [wb] -) \d+ (\d+)$", r"\1 - \2 1", variant.start)
     variant = replace(variant, start=start)

@@ -7,7 +7,7 @@ from dataclasses import replace
 from eeex.notation.fields import split_fen, take_counter
 from fairy.notation import rights
 from fairy.notation.position import WALL, Position, Token
-from fairy.variant import Variant
+from fairy.variant import VACANT, Variant
 from search.game.board import (
     SQUARE_NAMES,
     SQUARES,
@@ -113,9 +113,14 @@ def words_of(position: Position, variant: Variant) -> dict[int, str]:
     return {square: word(token) for square, token in position.board.items()}
 
 
+def hand_order(variant: Variant) -> str:
+    """The king, then `hand_order`, and then the rest down to the pawn."""
+    letters = variant.king + variant.hand_order + variant.letters[::-1]
+    return "".join(dict.fromkeys(letters.replace(VACANT, "")))
+
+
 def hand_text(position: Position, variant: Variant) -> str:
-    """White's pieces and then Black's, by `hand_order` or else from the king down to the pawn."""
-    order = variant.hand_order + variant.king + variant.letters[::-1]
+    order = hand_order(variant)
     return "".join(sorted(position.hand, key=lambda x: (x.islower(), order.index(x.upper()))))
 
 

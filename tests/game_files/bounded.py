@@ -9,14 +9,16 @@ from hypothesis import HealthCheck, Phase, given, reject, settings
 from hypothesis import strategies as st
 
 from bench import make_bot, make_game
+from fairy.ini.translation import translate
 from search import InputError
 from search.compiler import llvm
 from search.compiler.jit import kernel
 from search.encoding.base import encoding_of
 from search.game import rules
-from search.game.board import Size, write_ranks
+from search.game.board import SQUARE_NAMES, Size, write_ranks
 from search.game.codes import MAX_MOVES
 from search.kernel.memory import clone
+from tests.fairy.combinations import random_section
 
 ADDED = "ACDEFH"  # always twelve kinds, so that each base is compiled once
 EVERY_LEAP = "WFDNAHCZG"
@@ -139,7 +141,33 @@ def jurassic_games(size, ways, seed):
     exercise(game, [position() for _ in range(10)], rng)
 
 
+def any_position(game, rng):
+    """Any of a variant's pieces anywhere, with hands, marks, walls, rights and en passant."""
+    variant, squares = game.variant, game.size.squares
+    plain = [piece.letter for piece in variant.pieces if piece.letter != variant.king]
+    words = [*plain, *(f"+{p.letter}" for p in variant.pieces if p.promotes_to), f"{plain[0]}~"]
+    most, walls = len(squares) // 2 - 2, ["*"] * rng.choice([0, 0, 2])
+    white = [*variant.king, *rng.choices(words, k=rng.choice([2, most // 2, most])), *walls]
+    black = [*variant.king, *rng.choices(words, k=rng.choice([0, 2, most]))]
+    hand = "".join(rng.choices(plain + list(map(str.lower, plain)), k=rng.choice([0, 3, 130])))
+    ranks = scattered(rng, game.size, (white, black)) + f"[{hand}]" * variant.has_hands
+    rights, passant = "".join(rng.sample("KQkqABCDEFGHabcdefgh", 8)), rng.choice(squares)
+    return game.mend(f"{ranks} {rng.choice('wb')} {rights} {SQUARE_NAMES[passant]} 0 1")[0]
+
+
+@settings(seeded, max_examples=40)
+@given(st.integers(0, 10**6), st.booleans())
+def variant_games(seed, line):
+    rng = random.Random(seed)
+    try:
+        base, options = translate(enumerate(random_section("mine", rng).splitlines()), None)
+    except InputError:
+        reject()
+    game = made(f"{base}:line={line}," + ",".join(map("=".join, options.items())))
+    exercise(game, [any_position(game, rng) for _ in range(12)], rng)
+
+
 if __name__ == "__main__":
     assert llvm.checks_bounds()
-    {"chess": chess_games, "jurassic": jurassic_games}[sys.argv[1]]()
+    {"chess": chess_games, "jurassic": jurassic_games, "variants": variant_games}[sys.argv[1]]()
     print(met["games"], met["widest"])
