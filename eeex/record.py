@@ -19,12 +19,11 @@ PAWN, KNIGHT, BISHOP, ROOK, QUEEN, KING = range(6)
 # also in the ROOK bitboard. An ORANGE and a WATER are in no colour's bitboard: rides pass them.
 PLASTIC, MOOK = 6, 7
 ANALOG, ORANGE, WATER, NOTHING = range(12, 16)
-# A game file has none of those. The kinds that it adds are 6 to 11, each with its own bitboard.
 USUAL_KINDS = 6
 
 
-def fields(kinds: int = USUAL_KINDS) -> list[Any]:
-    return [("colour", "i8", (2,)), ("kind", "i8", (kinds,)), *_MARKS]
+def fields() -> list[Any]:
+    return [("colour", "i8", (2,)), ("kind", "i8", (USUAL_KINDS,)), *_MARKS]
 
 
 _MARKS = [

@@ -21,6 +21,7 @@ from fairy.families import (
     kings,
     mates,
     passant,
+    pawns,
     promotion,
     repetition,
 )
@@ -35,8 +36,8 @@ from search.pieces.betza import is_symmetric
 from search.pieces.table import SLOTS, new_table, table_type
 
 FAMILIES = (
-    kings, mates, castling, passant, promotion, drops, gating, explosions, flipping, extinction,
-    goals, connection, repetition, counting,
+    kings, mates, castling, pawns, passant, promotion, drops, gating, explosions, flipping,
+    extinction, goals, connection, repetition, counting,
 )  # fmt: skip
 COUNTS_APART = 8  # higher values of a counter look alike to an evaluation
 _CHESS_VIEW = np.dtype(

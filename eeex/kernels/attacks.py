@@ -4,7 +4,6 @@ import numpy as np
 
 from eeex.geometry import RIDES, attack_rays, ride
 from eeex.record import BISHOP, CHESS, KING, KNIGHT, PAWN, QUEEN, ROOK
-from search.compiler.dispatch import optional
 from search.compiler.jit import Bitboard, Record, inline
 from search.kernel.bits import bitboard, rotate, shr, signed
 
@@ -127,7 +126,7 @@ def around(squares: Bitboard) -> Bitboard:
     return row | row << 8 | shr(row, 8)
 
 
-@optional
+@inline
 def attackers(state: Record, side: int, square: int, occupied: Bitboard) -> Bitboard:
     """The pieces of a side that attack a square."""
     kind = state.kind

@@ -14,7 +14,6 @@ from eeex.record import (
     PAWN,
     PLASTIC,
     ROOK,
-    USUAL_KINDS,
     WATER,
 )
 from search.comparison.hooks import EMPTY, FIRST_PIECE, TRACE
@@ -52,12 +51,6 @@ def basic_kind(state: Record, square: int) -> int:
 
 
 @inline
-def is_plastic(state: Record, kind: int) -> bool:
-    """In a game with added kinds, that number is one of theirs."""
-    return kind == PLASTIC and len(state.kind) == USUAL_KINDS
-
-
-@inline
 def royals(state: Record, side: int) -> Bitboard:
     """The pieces whose capture ends the game. Only the side that has moved has Water."""
     if not settings.royal(state):
@@ -83,8 +76,6 @@ def captures(state: Record, origin: int, target: int) -> bool:
 def pieces(state: Record, side: int, kind: int) -> Bitboard:
     """A side's pieces of one kind. In EEEX every letter is a kind of its own."""
     own = state.colour[side]
-    if len(state.kind) > USUAL_KINDS:
-        return own & state.kind[kind] if kind < len(state.kind) else 0
     mooks = 0 if state.dialect == CHESS else state.rights
     if kind == KNIGHT:
         return own & state.kind[KNIGHT] & ~state.plastic

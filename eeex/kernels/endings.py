@@ -1,6 +1,6 @@
 """How games end without a capture, and which positions count as the same."""
 
-from eeex.kernels import layout, settings
+from eeex.kernels import settings
 from eeex.kernels.attacks import DARK_SQUARES
 from eeex.kernels.moves import count_possible, tie_needs_claim
 from eeex.kernels.steps import orange_capturers
@@ -10,7 +10,7 @@ from search.compiler.jit import Record, helper, inline
 from search.game import rules
 from search.game.codes import DOOMED, DRAW, LOSS, ONGOING, ending_code
 from search.kernel.bits import rest
-from search.kernel.lists import move_buffer, target, wide_mover
+from search.kernel.lists import move_buffer, mover, target
 from search.kernel.rng import mix
 
 CHECKMATE = ending_code(LOSS, REASONS, "checkmate")
@@ -34,8 +34,6 @@ def stuck(state: Record) -> int:
 
 @inline
 def dead(state: Record) -> bool:
-    if layout.fairy_pieces(state):
-        return False
     if settings.mutated(state):
         return settings.dead(state)
     kind = state.kind
@@ -56,7 +54,7 @@ def _has_en_passant(state: Record) -> bool:
     moves = move_buffer()
     for index in range(rules.all_moves(state, moves, 0)):
         move = moves[index]
-        if wide_mover(move) == PAWN and not move & PASS and state.orange == 1 << target(move):
+        if mover(move) == PAWN and not move & PASS and state.orange == 1 << target(move):
             return True
     return False
 

@@ -2,16 +2,16 @@
 
 # mypy: disable-error-code="empty-body"
 
-from eeex.kernels import layout, settings
-from eeex.kernels.attacks import forward, line
+from eeex.kernels import settings
+from eeex.kernels.attacks import BACK_RANKS, forward, line
 from eeex.kernels.board import occupied
 from eeex.kernels.pins import pin_moves
 from eeex.kernels.steps import EVERYWHERE, unchecked_moves
 from eeex.kernels.threats import in_check
 from eeex.record import CHESS, CLAIMS, KING, PAWN, PUBLISHED
 from search.comparison.hooks import possible_moves
-from search.compiler.dispatch import dispatched, optional
-from search.compiler.jit import Array, Bitboard, Record, helper, inline
+from search.compiler.dispatch import dispatched
+from search.compiler.jit import Array, Record, helper, inline
 from search.game import rules
 from search.game.codes import DRAW
 from search.kernel.bits import lowest, rotate
@@ -32,14 +32,9 @@ def orthodox_count_possible(state: Record) -> int:
     return orthodox_possible(state, None, 0)
 
 
-@optional
-def safe_moves_to(state: Record, out: Array, n: int, wanted: Bitboard, by_pawns: Bitboard) -> int:
-    return pin_moves(state, out, n, wanted, by_pawns)
-
-
 @inline
 def orthodox_safe(state: Record, out: Array, n: int) -> int:
-    return n if state.end else safe_moves_to(state, out, n, EVERYWHERE, EVERYWHERE)
+    return n if state.end else pin_moves(state, out, n, EVERYWHERE, EVERYWHERE)
 
 
 @inline
@@ -50,7 +45,7 @@ def orthodox_count_safe(state: Record) -> int:
 @inline
 def orthodox_noisy(state: Record, out: Array, n: int) -> int:
     prey = state.colour[state.side ^ 1]
-    return n if state.end else safe_moves_to(state, out, n, prey, prey | layout.back_ranks(state))
+    return n if state.end else pin_moves(state, out, n, prey, prey | BACK_RANKS)
 
 
 @part(LEGALITY)

@@ -26,7 +26,6 @@ from eeex.kernels.steps import (
 )
 from eeex.kernels.writing import emit_king
 from eeex.record import BISHOP, CHESS, KING, KNIGHT, PAWN, QUEEN, ROOK
-from search.compiler.dispatch import optional
 from search.compiler.jit import Array, Bitboard, Record, helper, inline
 from search.kernel.bits import lowest, rest, rotate, shr
 from search.kernel.parts import LEGALITY, part
@@ -63,7 +62,7 @@ def checks_and_pins(state: Record, side: int, king: int) -> tuple[Bitboard, Bitb
     return checkers, pinned & state.colour[side & 1]
 
 
-@optional
+@inline
 def harmless_moves(state: Record, square: int) -> tuple[Bitboard, Bitboard]:
     """From where and to where a quiet move surely leaves the mover's piece here unattacked."""
     checkers, pinned = checks_and_pins(state, state.side, square)

@@ -1,11 +1,10 @@
 """Playing a move."""
 
 from eeex.kernels import layout, settings
-from eeex.kernels.attacks import forward
+from eeex.kernels.attacks import BACK_RANKS, forward
 from eeex.kernels.board import (
     basic_kind,
     capturable,
-    is_plastic,
     kind_on,
     piece_key,
     remove,
@@ -14,13 +13,11 @@ from eeex.kernels.board import (
 )
 from eeex.kernels.settings import Capture
 from eeex.kernels.threats import pass_turn
-from eeex.record import CHESS, CLAIMS, KING, KNIGHT, PASS, PAWN, REASONS, ROOK
-from search.compiler.dispatch import optional
+from eeex.record import CHESS, CLAIMS, KING, KNIGHT, PASS, PAWN, PLASTIC, REASONS, ROOK
 from search.compiler.jit import Record, helper, inline
 from search.game.codes import DRAW, LOSS, REASON_SHIFT, WIN, ending_code
 from search.kernel.bits import lowest, rest, shr, wide
-from search.kernel.lists import detail, origin, target
-from search.kernel.lists import wide_mover as mover
+from search.kernel.lists import detail, mover, origin, target
 
 ROYAL_LOST = ending_code(LOSS, REASONS, "royal piece captured")
 ROYAL_WON = ending_code(WIN, REASONS, "royal piece captured")
@@ -32,23 +29,23 @@ def _carry(state: Record, move: int) -> None:
     """Take the mover to an empty square, and promote it."""
     side, start, end = state.side, origin(move), target(move)
     kind = detail(move) or mover(move)
-    if is_plastic(state, kind) or state.plastic & 1 << start:
+    if kind == PLASTIC or state.plastic & 1 << start:
         state.plastic = state.plastic & ~(1 << start) | 1 << end
         kind = KNIGHT
     toggle(state, side, mover(move), start)
     toggle(state, side, kind, end)
     state.rights &= ~(1 << start)
-    if mover(move) == KING and (state.dialect != CHESS or start == layout.king_home(state, side)):
+    if mover(move) == KING and (state.dialect != CHESS or start == layout.king_home(side)):
         state.rights &= ~state.colour[side]
 
 
-@optional
+@inline
 def castling_king_reaches(state: Record, move: int) -> int:
     """The square on which a move leaves the king if it castles, and otherwise -1."""
     return target(move) if mover(move) == KING and abs(target(move) - origin(move)) == 2 else -1
 
 
-@optional
+@inline
 def castle(state: Record, move: int) -> None:
     side, start, end = state.side, origin(move), target(move)
     crossed = (start + end) >> 1
@@ -69,7 +66,7 @@ def _play_quiet(state: Record, move: int) -> None:
     pass_turn(state)
     if mover(move) == PAWN:
         state.clock = 0
-        if abs(end - start) == 16 and not layout.back_ranks(state) & 1 << end:
+        if abs(end - start) == 16 and not BACK_RANKS & 1 << end:
             state.orange = 1 << (start + end >> 1)
 
 
@@ -106,7 +103,7 @@ def _play_capture(state: Record, move: int) -> None:
 @helper
 def _drop_kingless_rights(state: Record) -> None:
     for side in range(2):
-        if not state.kind[KING] & state.colour[side] & 1 << layout.king_home(state, side):
+        if not state.kind[KING] & state.colour[side] & 1 << layout.king_home(side):
             state.rights &= ~state.colour[side]
 
 

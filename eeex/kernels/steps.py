@@ -3,6 +3,7 @@
 from eeex.kernels import layout, settings
 from eeex.kernels.attacks import (
     ANTIDIAGONAL,
+    BACK_RANKS,
     DIAGONAL,
     FILE,
     FILE_A,
@@ -20,7 +21,6 @@ from eeex.kernels.board import basic_kind, occupied, royals
 from eeex.kernels.layout import KING_HOME
 from eeex.kernels.writing import emit_from, emit_king, emit_knight, emit_pawns, emit_slider
 from eeex.record import BISHOP, KING, KNIGHT, PAWN, QUEEN, ROOK
-from search.compiler.dispatch import optional
 from search.compiler.jit import Array, Bitboard, Record, helper, inline
 from search.game.codes import DETAIL_SHIFT, TARGET_SHIFT
 from search.kernel.bits import lowest, rest, rotate, shr
@@ -60,7 +60,7 @@ def pawn_moves(
         pushers &= ~pinned | line(king, FILE)
         left &= ~pinned | line(king, DIAGONAL if side else ANTIDIAGONAL)
         right &= ~pinned | line(king, ANTIDIAGONAL if side else DIAGONAL)
-    empty, last = layout.board(state) & ~(occupied(state) | state.water), layout.back_ranks(state)
+    empty, last = ~(occupied(state) | state.water), BACK_RANKS
     prey = (state.colour[side ^ 1] | state.water) & targets
     single = rotate(pushers, step) & empty
     double = rotate(single & rotate(layout.double_steps(state, side), step), step) & empty
@@ -79,7 +79,7 @@ def pawn_moves(
     return emit_pawns(out, n, state.kind[PAWN] & movers, step, left, right, single, double)
 
 
-@optional
+@inline
 def officer_moves(state: Record, out: Array, n: int, movers: Bitboard, targets: Bitboard) -> int:
     """The moves of knights, bishops, rooks and queens."""
     queens = state.kind[QUEEN]
@@ -152,7 +152,7 @@ def pinned_moves(state: Record, out: Array, n: int, pinned: Bitboard, targets: B
     return n
 
 
-@optional
+@inline
 def castling_targets(state: Record) -> Bitboard:
     """Where the king could castle to, whatever is attacked."""
     own = state.colour[state.side]
@@ -185,7 +185,7 @@ def emit_en_passant(state: Record, out: Array, n: int, pawns: Bitboard) -> int:
 @helper
 def unchecked_moves(state: Record, out: Array, n: int, movers: Bitboard, targets: Bitboard) -> int:
     """Every move of some of the mover's pieces to some squares, whatever it leaves attacked."""
-    wanted, targets = targets, targets & layout.board(state) & ~state.colour[state.side]
+    wanted, targets = targets, targets & ~state.colour[state.side]
     n = pawn_moves(state, out, n, movers, targets, 0)
     if state.orange & targets:
         n = emit_en_passant(state, out, n, orange_capturers(state) & movers)
@@ -194,7 +194,7 @@ def unchecked_moves(state: Record, out: Array, n: int, movers: Bitboard, targets
     while kings:
         square = lowest(kings)
         reach = king_attacks(square) & targets
-        if square == layout.king_home(state, state.side):
+        if square == layout.king_home(state.side):
             reach |= castling_targets(state) & wanted
         n = emit_king(out, n, square, reach)
         kings = rest(kings)

@@ -13,7 +13,6 @@ from eeex.kernels.attacks import (
 from eeex.kernels.board import basic_kind, capturable, occupied, royals
 from eeex.record import BISHOP, KING, KNIGHT, PASS, PAWN, PLASTIC, QUEEN, ROOK
 from eeex.values import VALUES
-from search.compiler.dispatch import optional
 from search.compiler.jit import Array, Bitboard, Record, helper, inline
 from search.game import rules
 from search.game.codes import (
@@ -27,8 +26,7 @@ from search.game.codes import (
     STAND_PAT,
 )
 from search.kernel.bits import lowest, wide
-from search.kernel.lists import detail, origin, target
-from search.kernel.lists import wide_mover as mover
+from search.kernel.lists import detail, mover, origin, target
 from search.kernel.memory import stack_array
 
 CHECKS_WORTH_ANY_PIECE = 2  # with no more checks than this left to give, none counts as a loss
@@ -37,12 +35,12 @@ _checking = stack_array(types.int64, 8)
 _balances = stack_array(types.int64, 65)
 
 
-@optional
+@inline
 def value(state: Record, kind: int) -> int:
     return VALUES[KNIGHT if kind == PLASTIC else kind]
 
 
-@optional
+@inline
 def cheapest_kind(state: Record, pieces: Bitboard) -> int:
     """The king comes last."""
     kind = PAWN

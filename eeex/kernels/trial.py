@@ -2,7 +2,7 @@
 
 from eeex.kernels import settings
 from eeex.kernels.attacks import forward
-from eeex.kernels.board import capturable, captures, remove, royals, toggle
+from eeex.kernels.board import capturable, captures, royals, toggle
 from eeex.kernels.moves import orthodox_count_safe, orthodox_noisy, orthodox_safe
 from eeex.kernels.pins import harmless_moves
 from eeex.kernels.play import ROYAL_LOST, ROYAL_WON, castling_king_reaches, play
@@ -45,7 +45,6 @@ def _may_castle(state: Record, start: int, end: int) -> bool:
     for square in range(min(start, end) + 1, max(start, end)):
         crossing = clone(state)
         toggle(crossing, state.side, KING, start)
-        remove(crossing, square)  # in Chess960 the rook may stand there
         toggle(crossing, state.side, KING, square)
         if in_check(crossing):
             return False

@@ -3,8 +3,9 @@
 Those that are `optional` are here as EEEX and chess have them. A variant supplies its own.
 """
 
-from eeex.kernels import board, layout
+from eeex.kernels import board
 from eeex.kernels.attacks import (
+    BACK_RANKS,
     DARK_SQUARES,
     bishop_attacks,
     king_attacks,
@@ -12,7 +13,7 @@ from eeex.kernels.attacks import (
     pawn_attacks,
     rook_attacks,
 )
-from eeex.kernels.board import basic_kind, is_plastic, occupied, toggle
+from eeex.kernels.board import basic_kind, occupied, toggle
 from eeex.record import (
     ANALOG,
     BISHOP,
@@ -79,12 +80,12 @@ def put(state: Record, side: int, kind: int, square: int) -> None:
 
     Nothing is put off the board, of a kind that cannot move, or as a pawn on a back rank.
     """
-    allowed = layout.board(state) & ~(layout.back_ranks(state) if kind == PAWN else 0)
+    allowed = ~BACK_RANKS if kind == PAWN else -1
     moves = 0 <= kind < kinds(state) or kind == ANALOG
     if not (moves and 0 <= square < 64 and allowed & 1 << square):
         return
     remove(state, square)
-    if is_plastic(state, kind):
+    if kind == PLASTIC:
         state.plastic |= 1 << square
         kind = KNIGHT
     toggle(state, side, kind if kind < len(state.kind) else ROOK, square)

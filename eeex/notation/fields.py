@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Container
 from typing import Protocol, TypeVar
 
 from eeex.mutators.mutator import Mutator
-from search.game.board import FULL, SQUARES, Size
+from search.game.board import SQUARES
 from search.inputs.errors import InputError, quoted
 
 Board = TypeVar("Board")
@@ -27,9 +27,9 @@ def split_fen(text: str) -> list[str]:
     return fields
 
 
-def read_passant(text: str, occupied: Container[int], size: Size = FULL) -> int | None:
+def read_passant(text: str, occupied: Container[int]) -> int | None:
     square = SQUARES.get(text.lower())
-    if text != "-" and (square not in size.squares or square in occupied):
+    if text != "-" and (square is None or square in occupied):
         raise InputError(f"the en passant square {quoted(text)} is not an empty square")
     return square
 
@@ -40,12 +40,11 @@ def was_double_step(
     pawns: Collection[int],
     occupied: Container[int],
     rules: Mutator,
-    size: Size = FULL,
 ) -> bool:
     """Whether one of the pawns of the side that has `moved` can just have crossed a square."""
     step = 8 - 16 * moved
     left = crossed - step
-    rank = size.ranks - left // 8 if moved else left // 8 + 1
+    rank = 8 - left // 8 if moved else left // 8 + 1
     return crossed + step in pawns and left not in occupied and rank in rules.double_step_ranks
 
 

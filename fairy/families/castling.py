@@ -27,7 +27,7 @@ from fairy.values import ANY
 from fairy.variant import Variant
 from search.compiler.jit import Array, Bitboard, Record, helper, inline
 from search.game.codes import FLAG, LOSS, ONGOING
-from search.kernel.bits import below, bitboard, lowest, rest, wide
+from search.kernel.bits import below, bitboard, lowest, rest, shr, wide
 from search.kernel.lists import origin, target
 from search.kernel.memory import clone
 from search.pieces.lookup import of_kinds
@@ -86,6 +86,14 @@ def partner_of(table: Record, state: Record, move: int) -> int:
     named = (1 << origin(move) | 1 << target(move)) & state.rights
     kingside = target(move) == table.king_squares[state.side, 1]
     return lowest(named or rights_on(table, state, state.side, kingside))
+
+
+@inline
+def has_room(state: Record) -> bool:
+    """Whether the mover has a right, and the king is beside an empty square or a partner."""
+    king = 1 << state.king_homes[state.side & 1]
+    rights = state.rights & state.colour[state.side & 1]
+    return rights != 0 and (king << 1 | shr(king, 1)) & (rights | ~occupied(state)) != 0
 
 
 @helper

@@ -11,6 +11,7 @@ from fairy.variant import Variant
 from search.compiler.jit import Array, Bitboard, Record, helper, inline
 from search.kernel.bits import lowest, popcount, rest
 from search.kernel.lists import FROM_AND_TO_TARGET, emit, target
+from search.kernel.parts import part
 from search.pieces.table import SLOTS
 
 
@@ -105,6 +106,7 @@ def _emit_drops(
     return emit(out, n, ends, move | leaving(kind, 0), FROM_AND_TO_TARGET)
 
 
+@part("drops")
 @helper
 def drops(table: Record, state: Record, out: Array, n: int, kinds: int, ends: Bitboard) -> int:
     """List the drops of some kinds, whatever they mean for the king."""

@@ -11,6 +11,7 @@ from fairy.variant import Variant
 from search.compiler.jit import Bitboard, Record, helper, inline
 from search.kernel.bits import lowest, rest
 from search.kernel.memory import clone
+from search.kernel.parts import LEGALITY, part
 
 
 def data(variant: Variant) -> dict[str, Any]:
@@ -77,6 +78,7 @@ def is_checked(table: Record, state: Record) -> bool:
     return can_take_king(table, passed, occupied(passed))
 
 
+@part(LEGALITY)
 @inline
 def doubts(table: Record, state: Record, king: int) -> tuple[Bitboard, Bitboard, Bitboard]:
     """The squares from which, and those to which, a move must be tried to see if it is legal.
@@ -104,6 +106,7 @@ def doubts(table: Record, state: Record, king: int) -> tuple[Bitboard, Bitboard,
     return origins, targets, answers
 
 
+@part(LEGALITY)
 @inline
 def safe_steps(table: Record, state: Record, king: int, ends: Bitboard) -> Bitboard:
     """Those of some squares that the king can reach and is safe on."""

@@ -10,6 +10,7 @@ from fairy.families import (
     gating,
     kings,
     passant,
+    pawns,
     promotion,
 )
 from fairy.kernels.attacks import reach_from
@@ -23,6 +24,7 @@ from search.game.codes import FLAG
 from search.kernel.bits import lowest, rest, wide
 from search.kernel.lists import origin, target, wide_mover
 from search.kernel.memory import clone
+from search.kernel.parts import LEGALITY, part
 from search.pieces.lookup import reach
 
 EVERYWHERE = -1
@@ -40,6 +42,7 @@ def _unusual_moves(
     return gating.entries(table, state, out, n, move, ends) if has(state.gates, square) else n
 
 
+@part("pieces")
 @helper
 def piece_moves(
     table: Record, state: Record, out: Array, n: int, movers: Bitboard, ends: Bitboard
@@ -47,6 +50,9 @@ def piece_moves(
     """List the moves of some pieces to some squares, whatever they mean for the king."""
     side, blockers, gates = wide(state.side) & 1, occupied(state), state.gates
     prey = state.colour[side ^ 1]
+    plain = movers & state.kind[PAWN] & table.plain_pawns[side]
+    if plain:
+        n, movers = pawns.plain_moves(table, state, out, n, plain, ends), movers ^ plain
     while movers:
         square = lowest(movers)
         kind = kind_on(state, square)
@@ -62,7 +68,7 @@ def piece_moves(
 @inline
 def special_moves(table: Record, state: Record, out: Array, n: int) -> int:
     """List castling and the other quiet moves that no piece's routes have, legal or not."""
-    if state.rights & state.colour[state.side]:
+    if castling.has_room(state):
         n = castling.castlings(table, state, out, n)
     if table.promote_in_place:
         n = promotion.promotions_in_place(table, state, out, n)
@@ -103,6 +109,7 @@ def _is_legal(table: Record, state: Record, move: int) -> bool:
     return not kings.can_take_king(table, after, occupied(after) & ~entered)
 
 
+@part(LEGALITY)
 @helper
 def legal_among(table: Record, state: Record, out: Array, n: int, end: int) -> int:
     """Keep those of `out[n:end]` that stand a trial."""
@@ -132,7 +139,7 @@ def _moves_to(table: Record, state: Record, out: Array, n: int, ends: Bitboard, 
     n = piece_moves(table, state, out, n, calm, ends & answers & ~targets)
     if king & ~origins:
         steps = kings.safe_steps(table, state, lowest(king), ends)
-        n = piece_moves(table, state, out, n, king, steps)
+        n = piece_moves(table, state, out, n, king, steps) if steps else n
     if hand:
         n = drops.drops(table, state, out, n, hand, answers & ~targets)
 
