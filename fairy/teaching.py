@@ -85,8 +85,8 @@ def lesson(variant: Variant, piece: Piece, castles: bool) -> Iterator[str]:
     side = 0 if piece.letter in promoting(variant, 0) else 1
     if piece.letter == variant.chess_pawn:
         yield "Moves one square forward, and captures one square diagonally forward."
-        if variant.double_step and (zone := variant.double_step_zone(0)):
-            yield f"White's may step twice from {_where(variant, zone)}."
+        if variant.double_step and (starts := variant.double_step_zone(0)):
+            yield f"White's may step twice from {_where(variant, starts)}."
     else:
         yield describe(read_betza(piece.moves))
         if variant.double_step and (first := read_betza(piece.moves, initial=True)):

@@ -72,7 +72,8 @@ def _read_section(draft: Draft, section: Section) -> None:
     if not boolean(draft.values["double_step"]):  # such a parent has lost its regions for them
         draft.values |= {f"{prefix}double_step_zone": "" for prefix in PREFIXES}
     for key, reading in _READINGS.items():
-        if entry := section.entries.get(key.lower()):
+        if key.lower() in section.entries:
+            entry = section.entries[key.lower()]
             try:
                 reading(draft, entry.value)
             except ValueError as error:

@@ -1,5 +1,8 @@
 """The words that a mutator's hooks use, as they are for a variant. See eeex/mutators/words.py."""
 
+from collections.abc import Callable
+from typing import Any
+
 from eeex.kernels import layout
 from eeex.mutators import words
 from eeex.record import NOTHING, PAWN
@@ -66,7 +69,7 @@ def centre(state: Record) -> Bitboard:
     return table_of(state).centre
 
 
-WORDS = {
+WORDS: dict[Callable[..., Any], Any] = {
     words.pieces: pieces,
     words.kind_on: kind_on,
     words.royals: royals,

@@ -80,7 +80,7 @@ def _spelled(parts: Parts, listed: list[Parts], variant: Variant) -> str:
         return write_move(parts.move, variant) if twins[1:] else f"{letter}@{parts.end}"
     alike = parts.letter, parts.sign, parts.suffix
     rivals = [p.start for p in listed if (p.letter, p.sign, p.suffix) == alike and p != parts]
-    (file, rank), start = parts.start, ""
+    file, rank, start = parts.start[0], parts.start[1:], ""
     if rivals:
         start = parts.start
         start = file if all(r[0] != file for r in rivals) else start

@@ -75,7 +75,7 @@ def test_a_pruning_rule_is_off_where_its_assumption_fails(name, position, off):
     ("name", "position", "wins"),
     [
         ("crazyhouse", "6rk/6pp/8/8/8/8/8/K7[N] w - - 0 1", {"N@f7"}),
-        ("minishogi", "k4/2K2/G4/5/5[PG] w - - 0 1", {"G@a4", "G@b4", "G@b5"}),
+        ("minishogi", "k4/2K2/G4/5/5[PG] w - - 0 1", {"G@a4", "G@b4", "G@b5", "a3b4"}),
         ("breakthrough", "7p/8/P7/8/8/8/8/8 w - - 0 1", {"a6a7", "a6b7"}),
         ("shatranj", "4k3/8/8/8/8/8/r7/R3K3 w - - 0 1", {"a1a2"}),
         ("flipello", "Pp6/8/8/3PP3/3PP3/8/8/8[Pp] w - - 0 1", {"P@c8"}),
