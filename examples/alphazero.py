@@ -55,7 +55,8 @@ class Network(nn.Module):
             for _ in range(BLOCKS)
         )
         self.moves = nn.Conv2d(channels, encoding.move_planes, 1)
-        self.others = nn.Parameter(torch.zeros(encoding.actions - 64 * encoding.move_planes))
+        others = encoding.actions - encoding.squares * encoding.move_planes
+        self.others = nn.Parameter(torch.zeros(others))
         self.value = nn.Sequential(nn.Linear(channels, 64), nn.ReLU(), nn.Linear(64, 1))
         self.to(memory_format=torch.channels_last)
 

@@ -1,17 +1,18 @@
 """Keys that make no sense together, or that Fairy-Stockfish does not define together."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from fairy.families.promotion import promoting
 from fairy.options import COMMON_KEYS, PIECE_KEYS, SIDED_KEYS, names_pieces
-from fairy.values import ANY
+from fairy.values import ANY, Places, places
 from fairy.variant import MAX_KINDS, Variant
 from fairy.ways import moves_of, routes_of
 from search.inputs.errors import InputError
-from search.pieces.betza import GRASSHOPS, HOPS
+from search.pieces.betza import GRASSHOPS, HOPS, read_betza
 
 MOST_MOVES = 3300  # in any position. A list of moves, and one of actions, has room for more
 _TAKE_ANY = ("castling_partners", "goal_piece", "must_drop", "vital", "connecting")
+_PAWN_LEAPS = 2  # the double step and the triple
 _SPECIAL_MOVES = 150  # castling with its gates, en passant, a pass, and the leaps from gates
 
 
@@ -64,6 +65,8 @@ def _faults(variant: Variant) -> Iterator[str]:
         ("demotion", "promotions"): variant.demotion and pawns and chosen,
         ("gates", "pieces that hop"): variant.gates == "entry" and hops,
         ("gates", "flips"): variant.gates != "none" and flips,
+        ("chase", "drops"): variant.chase and variant.drops,
+        ("chase", "counting"): variant.chase and variant.counting != "none",
         ("no_stranding", "petrified"): variant.no_stranding and variant.petrified,
     }
     yield from (f"{a} cannot be combined with {b}" for (a, b), met in pairs.items() if met)
@@ -77,6 +80,8 @@ def _faults(variant: Variant) -> Iterator[str]:
         yield "promotions: nothing promotes to the pawn"
     if any(piece.promotes_to == piece.letter for piece in variant.pieces):
         yield "promotes_to: a piece cannot promote to its own kind"
+    if variant.chase and not (variant.size.is_wide and king):
+        yield "chase needs a royal king, and a board of over eight files or ranks"
     if variant.promote_in_place and not variant.chess_pawn:
         yield "promote_in_place needs the pawn of chess"
     if variant.kingside_file <= variant.queenside_file:
@@ -90,26 +95,47 @@ def _faults(variant: Variant) -> Iterator[str]:
         yield "castling_rank: both sides would castle on one rank"
 
 
+def _most_plain_moves(variant: Variant, side: int, forms: int, drops: int) -> int:
+    """Each ends on a square that the side does not hold, which few pieces can reach."""
+    squares, ways = len(variant.size.squares), _ways_in(variant, variant.by_letter)
+    routes = (leaving for x in variant.by_letter for leaving in routes_of(variant, side, x))
+    reach = max(len({route.end for route in leaving}) for leaving in routes)
+    return max(
+        forms * min((squares - free) * min(reach, free), free * ways) + free * drops
+        for free in range(squares + 1)
+    )
+
+
+def _ways_in(variant: Variant, letters: Iterable[str]) -> int:
+    """How many pieces of some kinds can move to one square: one for each direction and manner."""
+    betzas = (variant.by_letter[letter].moves for letter in letters)
+    legs = {leg for text in betzas for first in (False, True) for leg in read_betza(text, first)}
+    return len({(leg.step, leg.manner) for leg in legs}) + _PAWN_LEAPS
+
+
 def _most_moves(variant: Variant, side: int) -> int:
-    """More than any position has. A move joins one of a side's squares to one that is not."""
-    squares, kinds = len(variant.size.squares), len(variant.pieces)
-    pairs, choices = squares**2 // 4, len(variant.sides[side].promotions)
+    """More than any position has."""
+    kinds, choices = len(variant.pieces), len(variant.sides[side].promotions)
     zone, home = variant.promotion_zone(side), variant.rank(side, variant.castling_rank)
     routes = {letter: routes_of(variant, side, letter) for letter in variant.by_letter}
 
-    def further_moves(letter: str, square: int) -> int:
-        ends = [variant.places[end] for end in {route.end for route in routes[letter][square]}]
-        is_gate = variant.gates == "entry" and variant.places[square] in home
-        promotes = letter in promoting(variant, side)
-        return (kinds - 1) * len(ends) * is_gate + choices * promotes * sum(e in zone for e in ends)
+    def most_from(letters: Iterable[str], square: int, stops: Places) -> int:
+        ends = ({variant.places[route.end] for route in routes[x][square]} for x in letters)
+        return max((len(reached & stops) for reached in ends), default=0)
 
-    further = sum(max(further_moves(x, square) for x in routes) for square in variant.places)
+    def ends(letters: Iterable[str], starts: Places, stops: Places) -> int:
+        squares = (square for square, place in variant.places.items() if place in starts)
+        return sum(most_from(letters, square, stops) for square in squares)
+
+    pawns, board = promoting(variant, side), places(variant.size)
+    further = choices * min(ends(pawns, board, zone), len(zone & board) * _ways_in(variant, pawns))
+    further += (kinds - 1) * ends(routes, home, board) if variant.gates == "entry" else 0
     turning = {piece.letter: piece.promotes_to for piece in variant.pieces if piece.promotes_to}
     both_ways = variant.demotion and any(letter in turning for letter in turning.values())
     forms = 1 + bool(turning) + both_ways  # unchanged, promoted and demoted
-    drops = squares * (kinds + len(turning) * variant.drop_promoted) * variant.drops
+    drops = (kinds + len(turning) * variant.drop_promoted) * variant.drops
     in_place = 0
     if variant.promote_in_place:  # the pawns in the zone, or a last one
         reach = (max(map(len, routes[x])) + 1 for x in variant.sides[side].promotions)
         in_place = sum(reach) * max(sum(place in zone for place in variant.places.values()), 1)
-    return pairs * forms + further + drops + in_place + _SPECIAL_MOVES
+    return _most_plain_moves(variant, side, forms, drops) + further + in_place + _SPECIAL_MOVES

@@ -7,7 +7,7 @@ from eeex.encoding import MAX_COUNTER
 from fairy.chess960 import shuffled_start
 from fairy.families.promotion import promoting
 from fairy.game import FairyGame
-from fairy.kernels.board import has, mark_on, men, pieces
+from fairy.kernels.board import mark_on, men, pieces
 from fairy.notation.fen import MOST_CHECKS, MOST_COUNTED
 from fairy.notation.position import WALL
 from fairy.record import ACTION, DROPS, DROPS_TURNED, GATES, PASSES, PROMOTES, TURNS, TURNS_BACK
@@ -17,10 +17,11 @@ from fairy.variant import VACANT, Variant
 from fairy.ways import moves_of, routes_of
 from search.compiler.jit import Array, Record, inline
 from search.encoding.base import Encoding
-from search.encoding.coder import coder_type, squares_as_seen
+from search.encoding.coder import coder_type, place_as_seen
 from search.encoding.steps import KNIGHT_STEPS, rides, with_steps_of
-from search.game.codes import DETAIL_SHIFT, TARGET_SHIFT
-from search.kernel.bits import lowest, rest, wide
+from search.game.codes import DETAIL_SHIFT
+from search.kernel.bits import has, lowest, rest, wide
+from search.kernel.grid import grid_squares, only_if, origin_on, rank_step, target_on
 from search.kernel.lists import detail
 from search.pieces.betza import Step
 
@@ -39,7 +40,7 @@ def _describe(coder: Record, state: Record, out: Array) -> None:
     if coder.has_marks:
         left = promoted = men(state)
         while left:
-            promoted ^= (mark_on(state, lowest(left)) == 0) << lowest(left)
+            promoted ^= only_if(state, lowest(left), mark_on(state, lowest(left)) == 0)
             left = rest(left)
         out[n], out[n + 1], out[n + 2], n = promoted, state.gates, state.walls, n + 3
     out[n], out[n + 1], n = state.counter[state.side], state.counter[state.side ^ 1], n + 2
@@ -53,11 +54,11 @@ def _describe(coder: Record, state: Record, out: Array) -> None:
 @inline
 def _action_of(coder: Record, state: Record, move: int) -> int:
     if move & ACTION == PASSES:
-        return coder.actions - 64
-    squares = squares_as_seen(state, move)
-    start, end = squares & 63, squares >> TARGET_SHIFT
-    files, ranks = (end & 7) - (start & 7), (end >> 3) - (start >> 3)
-    return 64 * coder.move_planes[detail(move), files & 15, ranks & 15] + start
+        return coder.actions - grid_squares(state)
+    file, rank = place_as_seen(state, origin_on(state, move))
+    to_file, to_rank = place_as_seen(state, target_on(state, move))
+    plane = coder.move_planes[detail(move), to_file - file & 31, to_rank - rank & 31]
+    return grid_squares(state) * plane + rank_step(state) * rank + file
 
 
 _CODER = coder_type(
@@ -65,7 +66,7 @@ _CODER = coder_type(
     _describe,
     _action_of,
     ("has_marks", "i8"),
-    ("move_planes", "i2", (256, 16, 16)),  # by a move's own bits, and its step as the mover sees it
+    ("move_planes", "i2", (256, 32, 32)),  # by a move's own bits, and its step as the mover sees it
 )
 
 
@@ -124,7 +125,9 @@ def _move_planes(game: FairyGame) -> Iterator[tuple[int, Step]]:
         yield from planes(DROPS, letters, [(0, 0)], ())
         yield from planes(DROPS_TURNED, turning * variant.drop_promoted, [(0, 0)], ())
     if variant.gates == "entry":
-        along = [(files, 0) for files in range(-7, 8) if files]  # castling
+        along = [
+            (files, 0) for files in range(1 - variant.size.step, variant.size.step) if files
+        ]  # castling
         leaving = (
             _steps(variant, letters, s, variant.rank(s, variant.castling_rank)) for s in sides
         )

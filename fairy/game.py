@@ -75,7 +75,7 @@ class FairyGame(Game):
         if self.variant != variant:
             consistency.check(self.variant)
         self._hooked = mutation.compiled(self._chain)
-        self.rules = rules_under(self._hooked, paths)
+        self.rules = rules_under(self._hooked, paths, variant.size.grid)
         self.reasons = (*REASONS, *(mutator.name for mutator in self._hooked))
         restores = any(mutator.on_capture or mutator.after_move for mutator in self._hooked)
         self.clock_resets_are_final = not (restores or variant.captures_go_to_hand)
@@ -130,8 +130,8 @@ class FairyGame(Game):
         return {letter for letter in variant.by_letter if letter in met or variant.endless_hand}
 
     @cached_property
-    def comparable(self) -> Comparable:
-        return comparable_of(self.variant, self.setup)
+    def comparable(self) -> Comparable | None:
+        return None if self.size.is_wide else comparable_of(self.variant, self.setup)
 
     @property
     def title(self) -> str:

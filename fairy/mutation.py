@@ -54,6 +54,8 @@ def _check(variant: Variant, rules: Mutator, hooked: Sequence[Mutator]) -> None:
     if not hooked:
         return
     name = hooked[0].name
+    if variant.size.is_wide:
+        raise InputError(f"{name} has hooks, which need a board of at most 8×8")
     if len(variant.letters) > MAX_KINDS:
         raise InputError(f"{name} knows {MAX_KINDS} kinds, and this game has more with chess's six")
     own_effects = {

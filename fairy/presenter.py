@@ -1,16 +1,14 @@
 """A variant as people see it."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 
-from eeex import shapes
 from eeex.teaching import MUTATORS
-from fairy import teaching
+from fairy import shapes, teaching
 from fairy.game import FairyGame
 from fairy.notation import san
 from fairy.notation.position import WALL, unpack
 from fairy.record import ACTION, DROPS, DROPS_TURNED, PASSES
-from fairy.variant import USUAL
-from search.display import ink
 from search.display.presenter import Deed, Presenter, Scene
 from search.game.base import Piece
 from search.game.state import State
@@ -19,7 +17,6 @@ from search.pieces.betza import Moves, read_betza
 
 _WALL = Piece(0, WALL.letter, "wall")
 _STONE = '<rect x="8" y="8" width="84" height="84" rx="10" fill="#555" stroke="#222"/>'
-_CHESS_PIECES = {(piece.letter, read_betza(piece.moves)) for piece in USUAL}
 
 
 class FairyPresenter(Presenter):
@@ -34,9 +31,9 @@ class FairyPresenter(Presenter):
     def figure(self, piece: Piece) -> str:
         if piece == _WALL:
             return _STONE
-        if (piece.letter, self.reach(piece) or frozenset()) in _CHESS_PIECES:
-            return ink.silhouette(shapes.CHESS[piece.letter], piece.side)
-        return ink.token(piece.letter, piece.side)
+        moves = self.variant.by_letter[piece.letter].moves
+        is_king = piece.letter == "K" and read_betza(moves) <= read_betza("K")
+        return shapes.figure(piece.letter, moves, piece.side, is_king)
 
     def reach(self, piece: Piece) -> Moves | None:
         return None if piece == _WALL else read_betza(self.variant.by_letter[piece.letter].moves)
@@ -66,12 +63,14 @@ class FairyPresenter(Presenter):
         return san.write(state, move, self.variant)
 
     def read(self, state: State, text: str) -> str:
-        try:
+        if text.islower():  # otherwise G1f2 is a move of a gold, and not one from g1
+            with suppress(InputError):
+                return state.spell(text)
+        if (move := san.read(state, text, self.variant)) is not None:
+            return self.game.write_move(state.packed, move)
+        with suppress(InputError):
             return state.spell(text)
-        except InputError:
-            if (move := san.read(state, text, self.variant)) is None:
-                return state.spell(text.strip().rstrip("+#"))
-        return self.game.write_move(state.packed, move)
+        return state.spell(text.strip().rstrip("+#"))
 
     def goal(self) -> str:
         changes = (MUTATORS.get(name, "") for name in self.game.mutators)

@@ -9,9 +9,10 @@ from eeex.record import USUAL_KINDS
 from fairy import teaching
 from fairy.game import FairyGame
 from fairy.record import ACTION, DROPS, DROPS_TURNED, GATES, PASSES, PROMOTES, TURNS
-from fairy.variant import RANK_STEP, VACANT
+from fairy.variant import VACANT
 from fairy.worth import fairy_kinds, moves_by_square
 from search.game.codes import FLAG, IDENTITY
+from search.kernel.bits import unsigned
 from search.study.subject import Kind, Step, Subject
 
 _ACTIONS = {
@@ -67,10 +68,11 @@ class FairySubject(Subject):
         if (event := _ACTIONS.get(move & ACTION)) and any(event == key for key, _ in self.events):
             yield event
         if move & FLAG:
-            yield "en passant" if before.packed["passant"].item() >> step.target & 1 else "castling"
+            passant = unsigned(before.packed["passant"].item())
+            yield "en passant" if passant >> step.target & 1 else "castling"
         elif move & ACTION == PROMOTES:
             best = max(map(self._worth.__getitem__, variant.sides[before.side].promotions))
             yield from ["underpromotion"] * bool(self._worth[step.move[-1].upper()] < best)
         elif step.origin in step.board and step.board[step.origin].letter == variant.pawn:
-            ranks = abs(step.target // RANK_STEP - step.origin // RANK_STEP)
+            ranks = abs(variant.places[step.target][1] - variant.places[step.origin][1])
             yield from ["double step"] * (ranks == 2)

@@ -1,6 +1,8 @@
 """A variant as the one table that its kernels read, so that new values compile nothing."""
 
-from collections.abc import Mapping
+# mypy: disable-error-code="empty-body"
+
+from collections.abc import Callable, Mapping
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -10,6 +12,7 @@ from eeex.record import USUAL_KINDS
 from fairy import worth
 from fairy.families import (
     castling,
+    chasing,
     connection,
     counting,
     drops,
@@ -25,19 +28,22 @@ from fairy.families import (
     promotion,
     repetition,
 )
+from fairy.kernels import geometry
 from fairy.values import places
-from fairy.variant import RANK_STEP, Variant
+from fairy.variant import Variant
 from fairy.ways import free_routes, moves_of, paths_of, quiet_ends, routes_of
+from search.compiler.dispatch import dispatched
 from search.compiler.jit import Record, inline
+from search.game.board import Size
 from search.game.codes import EXCHANGE, FUTILITY
-from search.kernel.bits import bitboard
+from search.kernel.bits import unsigned
 from search.kernel.memory import record_at
 from search.pieces.betza import is_symmetric
 from search.pieces.table import SLOTS, new_table, table_type
 
 FAMILIES = (
     kings, mates, castling, pawns, passant, promotion, drops, gating, explosions, flipping,
-    extinction, goals, connection, repetition, counting,
+    extinction, goals, connection, repetition, chasing, counting,
 )  # fmt: skip
 COUNTS_APART = 8  # higher values of a counter look alike to an evaluation
 _CHESS_VIEW = np.dtype(
@@ -58,12 +64,10 @@ class Setting(NamedTuple):
 
 def _general_data(variant: Variant, setting: Setting) -> dict[str, Any]:
     size, sides = variant.size, variant.sides
-    setup = np.zeros((2, SLOTS), np.int64)
+    setup = np.zeros((2, SLOTS), object)
     for square, side, kind in setting.setup:
-        setup[side, kind] |= bitboard([square])
+        setup[side, kind] |= 1 << square
     middle = [{(extent - 1) // 2, extent // 2} for extent in size]
-    columns = [frozenset((f, r) for f, r in places(size) if f == file) for file in range(RANK_STEP)]
-    files = list(map(variant.squares, columns))
     held = sorted(map(variant.kind, variant.by_letter))
     room = (63 - COUNTS_APART) // len(held)
     goal_keys = variant.in_a_row, variant.in_a_square, variant.in_a_line, variant.full_board_ends
@@ -88,18 +92,17 @@ def _general_data(variant: Variant, setting: Setting) -> dict[str, Any]:
             COUNTS_APART + 1 + room * held.index(k) if k in held else 0 for k in range(SLOTS)
         ],
         "lopsided": uneven or not all(is_symmetric(moves_of(variant, x)) for x in variant.letters),
-        "rank_step": RANK_STEP,
-        "file_of": [files[square % RANK_STEP] for square in range(64)],
-        "back_ranks": variant.squares(variant.rank(0, 1) | variant.rank(1, 1)),
-        "centre": variant.squares(frozenset((f, r) for f in middle[0] for r in middle[1])),
-        "setup": setup,
+        "back_ranks": variant.board(variant.rank(0, 1) | variant.rank(1, 1)),
+        "centre": variant.board(frozenset((f, r) for f in middle[0] for r in middle[1])),
+        "setup": variant.boards(setup),
+        "seats": size.seats(),
         "has_king": setting.has_king,
         "material_draws": setting.material_draws,
     }
 
 
 def _data(variant: Variant, setting: Setting) -> Mapping[str, Any]:
-    found = _general_data(variant, setting) | worth.data(variant)
+    found = _general_data(variant, setting) | geometry.data(variant.size) | worth.data(variant)
     for family in FAMILIES:
         found |= family.data(variant)
     if not setting.captures_trade:
@@ -107,38 +110,58 @@ def _data(variant: Variant, setting: Setting) -> Mapping[str, Any]:
     return found
 
 
-TABLE = table_type(
-    [
-        # Every field that a family gives is whole numbers, in the shape that it has for chess.
-        *((k, "i8", np.shape(v)) for k, v in _data(Variant(), Setting()).items() if k != "values"),
+@cache
+def _table_type(grid: Size) -> np.dtype:
+    """Each field that a family gives is bitboards or integers, in a shape that the grid sets."""
+    sample = _data(Variant(files=grid.files, ranks=grid.ranks), Setting())
+    given = {name: np.asarray(value) for name, value in sample.items() if name != "values"}
+    bits, cells = grid.bitboard, grid.cells
+    fields = [
+        *((name, bits if v.dtype == bits else "i8", v.shape) for name, v in given.items()),
         ("intricate", "i8"),  # these three are `Paths`, by side and kind
-        ("sources", "i8", (2, 64, SLOTS)),
-        ("paths", "i8", (2, SLOTS, 64, 64)),
-        ("quiet_ends", "i8", (2, SLOTS, 64)),
-        ("unusual", "i8", (2, SLOTS)),  # moves from or to these squares are more than two squares
+        ("sources", bits, (2, cells, SLOTS)),
+        ("paths", bits, (2, SLOTS, cells, cells)),
+        ("quiet_ends", bits, (2, SLOTS, cells)),
+        ("unusual", bits, (2, SLOTS)),  # moves from or to these squares are more than two squares
         ("chess_view", _CHESS_VIEW),  # stays empty, to be copied
     ]
-)
-_table_at = record_at(TABLE)
+    return table_type(fields, grid)
 
 
-@inline
+@dispatched
 def table_of(state: Record) -> Record:
-    return _table_at(state.table)
+    """The rules that a position is played by."""
+
+
+@cache
+def table_reader(grid: Size) -> Callable[[Record], Record]:
+    """`table_of` for the boards on a grid."""
+    table_at = record_at(_table_type(grid))
+
+    @inline
+    def table_on_grid(state: Record) -> Record:
+        return table_at(state.table)
+
+    return table_on_grid
 
 
 @cache
 def table_for(variant: Variant, setting: Setting) -> np.ndarray:
-    moves = [moves_of(variant, letter) for letter in variant.letters]
+    size, moves = variant.size, [moves_of(variant, letter) for letter in variant.letters]
     routes = [[routes_of(variant, side, letter) for letter in variant.letters] for side in (0, 1)]
-    table = new_table(TABLE, moves, variant.size, routes)
+    table = new_table(_table_type(size.grid), moves, size, routes)
     for name, value in _data(variant, setting).items():
         table[name][0] = value
-    table["intricate"], table["unusual"] = table["shunning"], table["changing"] | table["stranded"]
+    table["intricate"] = shunning = table["shunning"].item()
     for side, kind in np.ndindex(2, len(moves)):
-        paths = paths_of(routes[side][kind])
-        table["sources"][0, side, :, kind], table["paths"][0, side, kind] = paths[:2]
+        paths = paths_of(routes[side][kind], size)
+        table["sources"][0, side, :, kind] = size.bitboards(paths.sources)
+        table["paths"][0, side, kind] = paths.between
         table["intricate"] |= paths.intricate << kind
-        table["quiet_ends"][0, side, kind] = quiet_ends(free_routes(variant, side, moves[kind]))
-        table["unusual"][0, side, kind] |= -(table["shunning"][0] >> kind & 1)
+        free = free_routes(variant, side, moves[kind])
+        table["quiet_ends"][0, side, kind] = size.bitboards(quiet_ends(free))
+        changing, stranded = (unsigned(table[x][0, side, kind]) for x in ("changing", "stranded"))
+        table["unusual"][0, side, kind] = size.bitboards(
+            changing | stranded | -(shunning >> kind & 1)
+        )
     return table

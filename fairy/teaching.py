@@ -24,6 +24,7 @@ ENDINGS = {
     "full board": "the board is full",
     "both passed": "both sides have passed",
     "perpetual check": "the position has been repeated by checks alone",
+    "perpetual chase": "the position has been repeated by chasing one piece",
     "counting": "the moves that were counted have run out",
 }
 _FLAGS = {
@@ -34,6 +35,7 @@ _FLAGS = {
     "flying_kings": "The kings may not face each other along an open rank or file.",
     "count_checks": "Giving enough checks also wins.",
     "perpetual_check_loses": "Perpetual check loses.",
+    "chase": "So does chasing an unguarded or dearer piece for ever.",
     "line": "Leaps are measured along EEEX's line, so some go over the edge of the board.",
 }
 _FLIPS = {
@@ -102,5 +104,8 @@ def lesson(variant: Variant, piece: Piece, castles: bool) -> Iterator[str]:
         yield f"It promotes to {choices}, {SIDE_NAMES[side]}'s on {zone}."
     if not piece.white_region >= places(variant.size):
         yield f"White's stays on {_where(variant, piece.white_region)}."
+    yield f"Before its rank {piece.sidesteps_from} it keeps to its file." * (
+        piece.sidesteps_from > 1
+    )
     yield "It neither hops over its own kind nor captures it." * piece.shuns_own_kind
     yield teaching.CASTLING.strip() * (castles and piece.letter == variant.sides[0].castler)

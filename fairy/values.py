@@ -6,16 +6,15 @@ from itertools import product
 from string import ascii_lowercase
 from typing import Annotated, Literal
 
-from search.game.board import Size
+from search.game.board import LARGEST, Size
 from search.inputs.settings import integer
 from search.pieces.betza import read_betza
 
 ANY = "*"
 SHUFFLES = 960
-LARGEST = Size(12, 10)  # that a region may speak of. What lies off a game's board is left out
 
 Places = frozenset[tuple[int, int]]
-"""Files and ranks, counted from 0."""
+"""Files and ranks, counted from 0. Those that lie off a game's board count for nothing."""
 
 
 def places(size: Size) -> Places:
@@ -109,6 +108,7 @@ Letters = Annotated[str, read_letters]
 Letter = Annotated[str, read_letter]
 Betza = Annotated[str, read_moves]
 Start = Annotated[str, read_start]
-Extent = Annotated[int, between(1, 8)]
+File = Annotated[int, between(1, LARGEST.files)]
+Rank = Annotated[int, between(1, LARGEST.ranks)]
 Count = Annotated[int, between(0, 1000)]
 Result = Literal["wins", "loses", "draws"]

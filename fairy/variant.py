@@ -6,7 +6,9 @@ docs/variants.md says what each key means.
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
+
+import numpy as np
 
 from eeex.notation import fen
 from eeex.record import KING, PAWN, USUAL_KINDS
@@ -17,21 +19,21 @@ from fairy.values import (
     SHUFFLES,
     Betza,
     Count,
-    Extent,
+    File,
     Letter,
     Letters,
     Places,
+    Rank,
     Region,
     Result,
     Start,
     Zone,
     between,
 )
-from search.game.board import Size
-from search.kernel.bits import bitboard
+from search.game.board import LARGEST, Size
+from search.kernel.bits import bits_of
 
 MAX_KINDS = 15
-RANK_STEP = 8  # squares from one rank to the next, whatever the board's width
 PAWN_MOVES = "fmWfcF"
 VACANT = " "  # the letter of a kind that the game does not use
 
@@ -48,6 +50,7 @@ class Piece:
     per_file: Annotated[int, between(-1, 10)] = -1
     drops_at_home: bool = False
     shuns_own_kind: bool = False
+    sidesteps_from: Rank = 1
     alias: Letter = ""
 
     def region(self, side: int) -> Places:
@@ -81,8 +84,8 @@ class Side:
 @dataclass(frozen=True)
 class Variant:
     start: Start = fen.START
-    files: Extent = 8
-    ranks: Extent = 8
+    files: File = 8
+    ranks: Rank = 8
     sides: tuple[Side, Side] = (Side(), Side())
     double_step: bool = True
     line: bool = False
@@ -113,10 +116,12 @@ class Variant:
     # Castling
     castling: bool = True
     chess960: bool = False
-    castling_rank: Extent = 1
-    king_file: Extent = 5
-    kingside_file: Extent = 7
-    queenside_file: Extent = 3
+    castling_rank: Rank = 1
+    king_file: File = 5
+    kingside_file: File = 7
+    queenside_file: File = 3
+    kingside_partner_file: File = LARGEST.files
+    queenside_partner_file: File = 1
     castling_after_drops: bool = False
     opposite_castling: bool = False
 
@@ -176,6 +181,7 @@ class Variant:
     repeated: Result = "draws"
     repeated_is_white: bool = False
     perpetual_check_loses: bool = False
+    chase: bool = False
     counting: Literal["none", "makruk", "cambodian", "asean"] = "none"
     full_board_ends: bool = False
     tie_break: Literal["none", "pieces", "white", "black"] = "none"
@@ -189,7 +195,7 @@ class Variant:
     @cached_property
     def places(self) -> dict[int, tuple[int, int]]:
         """The file and rank of each square of the board."""
-        return {square: divmod(square, RANK_STEP)[::-1] for square in self.size.squares}
+        return {square: self.size.place(square) for square in self.size.squares}
 
     @cached_property
     def by_letter(self) -> dict[str, Piece]:
@@ -233,10 +239,23 @@ class Variant:
     def mask(self, letters: Iterable[str]) -> int:
         """A bit for the kind of each letter."""
         letters = set(letters)
-        return bitboard(map(self.kind, self.by_letter if ANY in letters else letters - {""}))
+        return bits_of(map(self.kind, self.by_letter if ANY in letters else letters - {""}))
 
     def squares(self, region: Places) -> int:
-        return bitboard(square for square, place in self.places.items() if place in region)
+        return bits_of(square for square, place in self.places.items() if place in region)
+
+    def board(self, *regions: Places) -> np.ndarray:
+        """A region as a bitboard for the table, or several as an array."""
+        bits = list(map(self.squares, regions))
+        return self.boards(bits if bits[1:] else bits[0])
+
+    def boards(self, bits: Any) -> np.ndarray:
+        return self.size.bitboards(bits)
+
+    def before_sidesteps(self, side: int, letter: str) -> Places:
+        """Where a piece moves only along its file, as a soldier does before the river."""
+        ranks = range(1, self.by_letter[letter].sidesteps_from)
+        return NOWHERE.union(*(self.rank(side, number) for number in ranks))
 
     def rank(self, side: int, number: int) -> Places:
         """A whole rank, as a side counts them from 1."""

@@ -7,7 +7,8 @@ import numpy as np
 
 from fairy.values import NOWHERE
 from fairy.variant import VACANT, Variant
-from search.kernel.bits import bitboard, signed
+from search.game.board import Size
+from search.kernel.bits import bits_of
 from search.pieces.betza import Moves, read_betza
 from search.pieces.routes import CLEAR, Routes, routes_from
 
@@ -17,7 +18,7 @@ _DOUBLE_STEP, _TRIPLE_STEP = read_betza("fmnD"), read_betza("fmnH")
 class Paths(NamedTuple):
     """How one side's piece of one kind attacks, by the square attacked and then by its own."""
 
-    sources: np.ndarray
+    sources: list[int]
     """The squares that it could ever attack from."""
     between: np.ndarray
     """The squares that decide whether it does."""
@@ -52,7 +53,18 @@ def routes_of(variant: Variant, side: int, letter: str) -> Routes:
         return usual
     region = variant.squares(variant.by_letter[letter].region(side))
     firsts = tuple(first_moves(variant, side, letter))
-    return _confined(usual, firsts, region, letter == variant.chess_pawn)
+    routes = _confined(usual, firsts, region, letter == variant.chess_pawn)
+    if straight := variant.squares(variant.before_sidesteps(side, letter)):
+        return _along_files(routes, straight, variant.size.step)
+    return routes
+
+
+@cache
+def _along_files(routes: Routes, squares: int, step: int) -> Routes:
+    return tuple(
+        frozenset(r for r in leaving if not (squares >> start & 1 and (r.end - start) % step))
+        for start, leaving in enumerate(routes)
+    )
 
 
 @cache
@@ -73,12 +85,12 @@ def _confined(
 @cache
 def quiet_ends(routes: Routes) -> np.ndarray:
     """By square, where a piece could ever move without capturing."""
-    return np.array([bitboard(route.end for route in leaving if route.moves) for leaving in routes])
+    return np.array([bits_of(r.end for r in leaving if r.moves) for leaving in routes], object)
 
 
 @cache
-def paths_of(routes: Routes) -> Paths:
-    sources, between, intricate = [0] * 64, np.zeros((64, 64), np.int64), False
+def paths_of(routes: Routes, size: Size) -> Paths:
+    sources, between, intricate = [0] * size.cells, dict[tuple[int, int], int](), False
     for start, leaving in enumerate(routes):
         shortest: dict[int, int] = {}
         for route in sorted(leaving, key=lambda route: route.path.bit_count()):
@@ -88,5 +100,9 @@ def paths_of(routes: Routes) -> Paths:
                     intricate, shortest[route.end] = True, known | route.path
         for end, path in shortest.items():
             sources[end] |= 1 << start
-            between[end, start] = signed(path)
-    return Paths(np.array(list(map(signed, sources))), between, intricate)
+            between[end, start] = path
+    paths = np.zeros((size.cells, size.cells), size.bitboard)
+    paths[[end for end, _ in between], [start for _, start in between]] = size.bitboards(
+        [*between.values()]
+    )
+    return Paths(sources, paths, intricate)

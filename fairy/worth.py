@@ -40,7 +40,7 @@ def is_like_chess(variant: Variant) -> bool:
     """Whether the evaluation of chess has anything to say about it."""
     officers = range(KNIGHT, QUEEN)
     usual = all(variant.letters[k] != VACANT and k not in fairy_kinds(variant) for k in officers)
-    return bool(variant.chess_pawn) or (usual and variant.size == FULL)
+    return not variant.size.is_wide and bool(variant.chess_pawn or (usual and variant.size == FULL))
 
 
 def priced_by_moves(variant: Variant) -> list[int]:
@@ -106,8 +106,8 @@ def data(variant: Variant) -> dict[str, Any]:
     return {
         "values": values,  # by kind, for ordering moves
         "weights": weights,  # by kind, for the phase
-        "winning": list(map(variant.squares, winning)),
-        "gainful": [variant.squares(a | b) for a, b in zip(winning, zones, strict=True)],
+        "winning": variant.board(*winning),
+        "gainful": variant.board(*(a | b for a, b in zip(winning, zones, strict=True))),
         "promotion_gains": promotion_gains,
         "permits": _permits(variant),
         "checks_gain": 0 if variant.must_capture else -1,

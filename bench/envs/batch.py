@@ -49,7 +49,7 @@ class BatchEnv:
     """
 
     observations: np.ndarray
-    """(size, planes, 8, 8) of uint8, from the side to move."""
+    """(size, planes, ranks, files) of uint8, from the side to move."""
     masks: np.ndarray
     """(size, actions) of bool: the legal actions."""
     rewards: np.ndarray
@@ -79,7 +79,7 @@ class BatchEnv:
         self._safe, game = bool(safe), encoding.game
         game.open_start()
         room = KEYS_WHERE_RESETS_ARE_FINAL if game.clock_resets_are_final else max_plies + 1
-        needed = size * (64 * len(encoding.planes) + encoding.actions + 8 * room)
+        needed = size * (encoding.squares * len(encoding.planes) + encoding.actions + 8 * room)
         if needed > psutil.virtual_memory().total:
             raise InputError(f"{size:,} games need {needed >> 30} GB, more than this machine has")
 
@@ -92,7 +92,7 @@ class BatchEnv:
         self._limits = np.rint(limits / limits[-1] * stepping.ODDS).astype(np.int64)
         # What the kernels write to, whatever becomes of the public names.
         self._out = (
-            byte_rows(size, 64 * len(encoding.planes)),
+            byte_rows(size, encoding.squares * len(encoding.planes)),
             byte_rows(size, encoding.actions),
             np.zeros(size, np.float32),
             *np.zeros((2, size), bool),

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from bench.formats.text import line_error
 from bench.games import make_game
 from search.display.presenter import presenter_of
+from search.game.board import SQUARE_PATTERN
 from search.inputs.errors import InputError, quoted
 
 if TYPE_CHECKING:
@@ -22,7 +23,7 @@ PASS = "0000"
 NULL_MOVES = frozenset((PASS, "--", "Z0", "@@@@"))
 MAX_WARNINGS = 5
 _OPCODE = re.compile(r"[A-Za-z]\w+")
-_EN_PASSANT = re.compile(r"-|[a-h][1-8]")
+_EN_PASSANT = re.compile(f"-|{SQUARE_PATTERN}")
 
 
 class NotationReader:

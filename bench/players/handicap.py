@@ -8,7 +8,6 @@ from search.alphabeta.bot import AlphaBeta
 from search.bots.base import Choice, Clock, require_turn
 from search.definition import definition_of
 from search.game.base import Game
-from search.game.codes import TARGET_SHIFT
 from search.game.state import State
 from search.inputs.errors import unknown
 from search.inputs.settings import Reader
@@ -63,7 +62,8 @@ class Handicap(AlphaBeta):
 
     def _compulsory(self, state: State) -> list[str]:
         hostile = {square for square, piece in state.pieces.items() if piece.side != state.side}
-        codes = (c for c in state.move_codes(True).tolist() if c >> TARGET_SHIFT & 63 in hostile)
+        ends = state.game.size.ends
+        codes = (code for code in state.move_codes(True).tolist() if ends(code)[1] in hostile)
         attacks = (state.game.write_move(state.packed, code) for code in codes)
         return [move for move in attacks if self._has(state, move, self._always)]
 

@@ -55,7 +55,7 @@ def _positions(game: Game) -> Iterator[tuple[str, State]]:
 
 
 def _moves_king_or_rook(state: State, move: str) -> bool:
-    piece = state.pieces.get(state.game.read_move(state.packed, move) & 63)
+    piece = state.pieces.get(state.game.size.ends(state.game.read_move(state.packed, move))[0])
     return piece is not None and piece.letter in ("K", "R")
 
 

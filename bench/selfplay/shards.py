@@ -14,6 +14,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from search.game.board import FULL, LARGEST, Size
 from search.inputs.errors import InputError
 
 FORMAT = 1
@@ -21,11 +22,12 @@ FORMAT = 1
 MAX_ACTIONS = 2**15  # an action is stored in an int16
 _NAME = re.compile(r"shard-(\d{9})-(\d{9})\.npz")
 _LAYOUT = {  # each array's kinds of numpy type, and its dimensions
-    "planes": ("U", 1),
-    "action_count": ("iu", 0),
-    **dict.fromkeys(("boards", "levels"), ("iu", 2)),
-    **dict.fromkeys(("values", "outcomes", "policy"), ("fiu", 1)),
-    **dict.fromkeys(("actions", "legal", "offsets"), ("iu", 1)),
+    "planes": ("U", {1}),
+    "action_count": ("iu", {0}),
+    "boards": ("iu", {2, 3}),  # a large board has two words
+    "levels": ("iu", {2}),
+    **dict.fromkeys(("values", "outcomes", "policy"), ("fiu", {1})),
+    **dict.fromkeys(("actions", "legal", "offsets"), ("iu", {1})),
 }
 
 
@@ -66,10 +68,12 @@ class Samples(NamedTuple):
         return Samples._make([*taken, self.legal[entries], self.policy[entries], offsets])
 
     def unpack(self, actions: int) -> Batch:
-        size, boards = self.boards.shape
-        planes = np.empty((size, boards + self.levels.shape[1], 8, 8), np.uint8)
-        ranks = self.boards.astype("<u8").view(np.uint8).reshape(size, boards, 8, 1)
-        planes[:, :boards] = np.unpackbits(ranks, axis=3, bitorder="little")
+        size, boards, *words = self.boards.shape
+        files, ranks = grid = LARGEST if words else FULL
+        planes = np.empty((size, boards + self.levels.shape[1], ranks, files), np.uint8)
+        packed = self.boards.astype("<u8").view(np.uint8).reshape(size, boards, grid.cells // 8)
+        squares = np.unpackbits(packed, axis=2, count=ranks * files, bitorder="little")
+        planes[:, :boards] = squares.reshape(size, boards, ranks, files)
         planes[:, boards:] = self.levels[:, :, None, None]
         masks, policies = np.zeros((size, actions), bool), np.zeros((size, actions), np.float32)
         entries = np.repeat(np.arange(size), np.diff(self.offsets)), self.legal
@@ -84,8 +88,12 @@ def offsets_of(counts: Sequence[int] | np.ndarray) -> np.ndarray:
 
 def pack_planes(observations: np.ndarray, boards: int) -> tuple[np.ndarray, np.ndarray]:
     """The bitboards of the planes that mark squares, and the number that each other one holds."""
-    ranks = np.packbits(observations[:, :boards], axis=3, bitorder="little")
-    return ranks[..., 0].view("<u8")[..., 0], observations[:, boards:, 0, 0].copy()
+    size, _, ranks, files = observations.shape
+    grid = Size(files, ranks)
+    squares = np.zeros((size, boards, grid.cells), np.uint8)
+    squares[..., : ranks * files] = observations[:, :boards].reshape(size, boards, ranks * files)
+    words = np.packbits(squares, axis=2, bitorder="little").view("<u8")
+    return words if grid.is_wide else words[..., 0], observations[:, boards:, 0, 0].copy()
 
 
 def shard_bytes(samples: Samples, **facts: object) -> bytes:
@@ -138,11 +146,13 @@ def _check_samples(shard: dict[str, np.ndarray]) -> None:
     for name, (kinds, dimensions) in _LAYOUT.items():
         if name not in shard:
             raise ValueError(f"it has no array {name!r}")
-        if shard[name].dtype.kind not in kinds or shard[name].ndim != dimensions:
+        if shard[name].dtype.kind not in kinds or shard[name].ndim not in dimensions:
             raise ValueError(f"{name!r} has the wrong type or shape")
     samples = Samples._make(shard[name] for name in Samples._fields)
     if {len(array) for array in samples[:5]} != {len(samples.offsets) - 1}:
         raise ValueError("its arrays hold different numbers of positions")
+    if samples.boards.shape[2:] not in ((), (2,)):
+        raise ValueError("'boards' has the wrong type or shape")
     if samples.boards.shape[1] + samples.levels.shape[1] != len(shard["planes"]):
         raise ValueError("'boards' and 'levels' do not match 'planes'")
     offsets, entries = samples.offsets.astype(np.int64), {len(samples.legal), len(samples.policy)}

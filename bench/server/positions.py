@@ -75,4 +75,4 @@ def _told(state: State, move: str, after: State) -> dict[str, Any]:
     presenter = presenter_of(state.game)
     path = presenter.path(state, move)
     deed = presenter.deed(state.side, path, presenter.scene(state), presenter.scene(after))
-    return deed._asdict() | {"path": path, "arrow": ink.arrow(path)}
+    return deed._asdict() | {"path": path, "arrow": ink.arrow(path, state.game.size)}

@@ -13,7 +13,7 @@ from rich.console import Console
 from rich.text import Text
 
 from bench.terminal.printable import printable
-from search.game.board import SIDE_NAMES, Size
+from search.game.board import FILE_LETTERS, SIDE_NAMES, Size
 
 if TYPE_CHECKING:
     from search.display.presenter import Scene
@@ -76,8 +76,8 @@ class Screen:
         step, plain = -1 if flip else 1, self.console.no_color or not self.console.color_system
         lines = [Text()]
         for rank in range(size.ranks)[::-step]:
-            lines.append(Text(f" {rank + 1} "))
-            for square in range(8 * rank, 8 * rank + size.files)[::step]:
+            lines.append(Text(f"{rank + 1:>2} "))
+            for square in range(size.square(0, rank), size.square(size.files, rank))[::step]:
                 colour = TOUCHED if square in touched else SQUARES[(square + rank) % 2]
                 ground = f"#3a3a3a on {colour}"
                 if piece := scene.pieces.get(square):
@@ -90,7 +90,7 @@ class Screen:
                     middle = f"{labels[square] if labels else '.' * plain:^3}", ground
                 lines[-1] += Text.assemble((" ", ground), middle, (" ", ground))
             lines[-1].append(f" {rank + 1}")
-        files = "abcdefgh"[: size.files][::step]
+        files = FILE_LETTERS[: size.files][::step]
         lines.append(Text("   " + "".join(f"{file:^5}" for file in files)))
         self.console.print(Text("\n").join(lines), soft_wrap=True)
         for side, name in enumerate(SIDE_NAMES):

@@ -37,7 +37,7 @@ class Model:
     """The integer that stands for 1."""
     limits: Any
     by_square: tuple[str, ...]
-    """The tables whose rows come in planes of 64 squares."""
+    """The tables whose rows come in blocks of 64 squares: a plane, or half of a wide one."""
 
     def in_floats(self, tables: Mapping[str, np.ndarray]) -> Weights:
         scales = self.scales._asdict().items()

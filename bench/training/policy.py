@@ -46,10 +46,11 @@ def first_weights(start: Network, rng: np.random.Generator) -> Weights:
     """The start's policy, or else one that is the prior from captures."""
     if start.policy:
         return MODEL.in_floats(start.policy)
-    wanted = shapes(len(start.planes)).items()
+    wanted = shapes(len(start.planes), start.cells).items()
     weights = {name: np.zeros(shape, np.float32) for name, shape in wanted}
     weights["rows"][:] = rng.normal(0, _NEW_ROWS, weights["rows"].shape)
-    weights["bias"][:], weights["tables"][:] = _NEW_BIAS, tables_from_captures() / TABLE_SCALE
+    weights["bias"][:] = _NEW_BIAS
+    weights["tables"][:] = tables_from_captures(start.cells) / TABLE_SCALE
     return weights
 
 

@@ -16,6 +16,7 @@ from search.game.base import Game
 from search.game.codes import IDENTITY, LOGIT_SCORE, MAX_MOVES
 from search.game.judge import sensible_moves
 from search.kernel.bits import lowest, rest, wide
+from search.kernel.grid import cells
 from search.kernel.lists import move_buffer
 
 LAMBDA, OWN_SCORE = 0.85, 0.3  # for `labels`
@@ -30,7 +31,7 @@ class ValueSamples(NamedTuple):
     rows: np.ndarray
     counts: np.ndarray
     turns: np.ndarray
-    """What to XOR a square with to see it as the opponent does."""
+    """What to XOR a square's row with for the opponent's view. Its top bit swaps the sides."""
     phases: np.ndarray
     linear: np.ndarray
     """The linear score, as a logit."""
@@ -86,7 +87,7 @@ class Shard:
             raise ValueError("its arrays do not match")
         if any(array.max(initial=0) > most for array, most in limits):
             raise ValueError("its features are not this game's")
-        return samples._replace(linear=samples.linear * with_linear)
+        return samples._replace(linear=samples.linear * with_linear, turns=samples.turns | 64)
 
 
 def shuffled_blocks(
@@ -134,15 +135,16 @@ def _list_rows(
     while done < len(chosen) and end + nnue.MAX_ROWS <= len(out.rows):
         state, first = records[chosen[done]], end
         mover = wide(state.side)
-        turn = nnue.turn_of(mover, rules.mirrored(state, mover))
+        turn = nnue.turn_of(state, mover, rules.mirrored(state, mover))
         for side in range(2):
             for plane, bits in enumerate(rules.planes(state, side)):
                 while bits:
-                    out.rows[end] = nnue.row_of(2 * plane + side, lowest(bits), mover, turn)
+                    out.rows[end] = nnue.row_of(state, 2 * plane + side, lowest(bits), mover, turn)
                     end, bits = end + 1, rest(bits)
         out.counts[done], out.phases[done] = end - first, rules.phase(state)
         out.linear[done] = linear_score(state, weights) / LOGIT_SCORE if with_linear else 0
-        out.turns[done] = turn ^ nnue.turn_of(mover ^ 1, rules.mirrored(state, mover ^ 1))
+        other = nnue.turn_of(state, mover ^ 1, rules.mirrored(state, mover ^ 1))
+        out.turns[done] = turn ^ other | cells(state)
         done += 1
     return done, end
 

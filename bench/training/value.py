@@ -11,7 +11,8 @@ from bench.training.samples import ValueSamples
 from search.compiler.jit import Array, inline, kernel
 from search.evaluation.evaluator import FULL_TRUST
 from search.evaluation.network import MAX_OUTPUT, Network, shapes
-from search.evaluation.nnue import HIDDEN_SCALE, MAX_HIDDEN, MAX_ROWS, OUTPUT_SCALE, row_of
+from search.evaluation.nnue import HIDDEN_SCALE, MAX_HIDDEN, MAX_ROWS, OUTPUT_SCALE
+from search.game.board import LARGEST
 from search.game.codes import FULL_PHASE, LOGIT_SCORE
 from search.kernel.bits import wide
 from search.kernel.memory import stack_array
@@ -28,6 +29,8 @@ from search.kernel.vectors import (
 )
 
 _NEW_ROWS, _NEW_BIAS, _NEW_OUTPUTS = 0.04, 0.25, 0.02
+
+_WIDE = LARGEST.cells
 
 _row_list = stack_array(types.int64, 2 * MAX_ROWS)
 _activations = stack_array(types.float32, 2 * MAX_HIDDEN)
@@ -49,7 +52,7 @@ def first_weights(start: Network, hidden: int, rng: np.random.Generator) -> Weig
 
     A narrower network keeps the units that count most.
     """
-    old, wanted = MODEL.in_floats(start.tables), shapes(len(start.planes), hidden)
+    old, wanted = MODEL.in_floats(start.tables), shapes(len(start.planes), start.cells, hidden)
     weights = {name: np.zeros(shape, np.float32) for name, shape in wanted.items()}
     outputs = weights["outputs"].reshape(2, 2, hidden)
     weights["rows"][:] = rng.normal(0, _NEW_ROWS, weights["rows"].shape)
@@ -79,9 +82,11 @@ def add_gradient(
         first, count = starts[sample], starts[sample + 1] - starts[sample]
         share = phases[sample] / FULL_PHASE
         opening, ending = weights.tempo[0], weights.tempo[1]
+        turn = wide(turns[sample])
+        cells = _WIDE if turn >= _WIDE else _WIDE >> 1
         for index in range(count):
             ours = wide(rows[first + index])
-            theirs = row_of(ours >> 6, ours & 63, 1, turns[sample])
+            theirs = ours ^ (turn if ours >= 2 * cells else cells)  # facts do not turn
             listed[index], listed[count + index] = ours, theirs
             opening += weights.direct[2 * ours] - weights.direct[2 * theirs]
             ending += weights.direct[2 * ours + 1] - weights.direct[2 * theirs + 1]

@@ -22,7 +22,7 @@ def figure(presenter: Presenter, piece: Piece) -> dict[str, Any]:
 def look(presenter: Presenter) -> dict[str, Any]:
     """All that does not change during a game."""
     size = presenter.game.size
-    corners = {square: ink.corner(square) for square in size.squares}
+    corners = {square: ink.corner(square, size) for square in size.squares}
     left, top = map(min, zip(*corners.values(), strict=True))
     rows = [
         row._asdict()
@@ -56,7 +56,7 @@ def shown_line(state: State, moves: Sequence[str], dashed: bool = False) -> dict
     return {
         "moves": moves,
         "labels": presenter.labels(state, moves),
-        "arrow": ink.arrow(presenter.path(state, moves[0]), ink.GREEN, dashed),
+        "arrow": ink.arrow(presenter.path(state, moves[0]), state.game.size, ink.GREEN, dashed),
     }
 
 

@@ -15,6 +15,7 @@ from search.inputs.errors import InputError
 if TYPE_CHECKING:
     from bench.tournament.records import GameRecord
     from search.game.base import Piece
+    from search.game.board import Size
     from search.game.state import State
 
 Item = TypeVar("Item", bound=Hashable)
@@ -37,7 +38,7 @@ class Replays:
     def __init__(self) -> None:
         self._presenters = _Catalogue[Presenter]()
         self._figures = _Catalogue[tuple[Presenter, "Piece"]]()
-        self._paths = _Catalogue[tuple[int, ...]]()
+        self._paths = _Catalogue[tuple[tuple[int, ...], "Size"]]()
         self._texts = _Catalogue[str]()
         self._games: list[dict[str, Any]] = []
 
@@ -69,7 +70,7 @@ class Replays:
         return {
             "looks": list(map(look, self._presenters.numbers)),
             "figures": [figure(*drawn) for drawn in self._figures.numbers],
-            "paths": [{"squares": path, "svg": ink.arrow(path)} for path in self._paths.numbers],
+            "paths": [{"squares": p, "svg": ink.arrow(p, size)} for p, size in self._paths.numbers],
             "texts": list(self._texts.numbers),
             "games": self._games,
         }
@@ -96,7 +97,7 @@ class Replays:
             frame = {
                 "side": state.side,
                 "label": presenter.label(state, state.spell(move)),
-                "path": self._paths(path),
+                "path": self._paths((path, presenter.game.size)),
                 "words": self._texts(deed.words),
                 "hit": deed.hit or None,
                 "says": self._texts(deed.utterance) if deed.utterance else None,

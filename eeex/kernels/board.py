@@ -22,12 +22,12 @@ from search.kernel.bits import random_keys, shr
 from search.kernel.kinds import kind_at
 
 # A pickled state holds keys, so the first eight kinds' must stay as they are.
-_KEYS = np.hstack([random_keys(72, 2, 8, 64), random_keys(73, 2, 8, 64)])
+PIECE_KEYS = np.hstack([random_keys(72, 2, 8, 64), random_keys(73, 2, 8, 64)])
 
 
 @inline
 def piece_key(side: int, kind: int, square: int) -> int:
-    return _KEYS[side & 1, kind & 15, square & 63]
+    return PIECE_KEYS[side & 1, kind & 15, square & 63]
 
 
 @inline

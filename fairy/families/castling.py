@@ -7,14 +7,12 @@ be ambiguous. If a piece enters on the partner's gate, the partner goes to the k
 from typing import Any
 
 from eeex.kernels import settings
-from eeex.kernels.attacks import between
 from fairy.families import gating
 from fairy.families.kings import is_checked, is_exposed, king_of
 from fairy.kernels.attacks import steps_from
 from fairy.kernels.board import (
     emit_to,
     for_mover,
-    has,
     kind_on,
     leaving,
     lift,
@@ -22,13 +20,21 @@ from fairy.kernels.board import (
     pieces,
     put,
 )
+from fairy.kernels.geometry import (
+    between,
+)
 from fairy.record import CASTLED, reason
 from fairy.values import ANY
 from fairy.variant import Variant
 from search.compiler.jit import Array, Bitboard, Record, helper, inline
 from search.game.codes import FLAG, LOSS, ONGOING
-from search.kernel.bits import below, bitboard, lowest, rest, shr, wide
-from search.kernel.lists import origin, target
+from search.kernel.bits import bits_of, has, lowest, rest, shr, wide
+from search.kernel.grid import (
+    everywhere,
+    only,
+    origin_on,
+    target_on,
+)
 from search.kernel.memory import clone
 from search.pieces.lookup import of_kinds
 
@@ -54,8 +60,8 @@ def data(variant: Variant) -> dict[str, Any]:
     files = variant.queenside_file, variant.kingside_file, variant.king_file
     wings = ("never", "queenside", "kingside", "either")
     return {
-        "home_rank": [bitboard(home) for home in homes],
-        "corners": [bitboard([home[0], home[-1]]) for home in homes],
+        "home_rank": variant.boards([bits_of(home) for home in homes]),
+        "corners": variant.boards([bits_of([home[0], home[-1]]) for home in homes]),
         # By side: where the king ends on the queenside and the kingside, and where it begins.
         "king_squares": [[home[0] + file - 1 for file in files] for home in homes],
         "castler": [variant.kind(side.castler) for side in variant.sides],
@@ -69,7 +75,7 @@ def data(variant: Variant) -> dict[str, Any]:
 
 @inline
 def rights_on(table: Record, state: Record, side: int, kingside: int) -> Bitboard:
-    before = below(state.king_homes[side & 1])
+    before = ~(everywhere(state) << state.king_homes[side & 1])
     return state.rights & table.home_rank[side & 1] & (~before if kingside else before)
 
 
@@ -83,15 +89,17 @@ def ends_with(table: Record, state: Record, partner: int) -> tuple[int, int]:
 
 @inline
 def partner_of(table: Record, state: Record, move: int) -> int:
-    named = (1 << origin(move) | 1 << target(move)) & state.rights
-    kingside = target(move) == table.king_squares[state.side, 1]
+    named = (
+        only(state, origin_on(state, move)) | only(state, target_on(state, move))
+    ) & state.rights
+    kingside = target_on(state, move) == table.king_squares[state.side, 1]
     return lowest(named or rights_on(table, state, state.side, kingside))
 
 
 @inline
 def has_room(state: Record) -> bool:
     """Whether the mover has a right, and the king is beside an empty square or a partner."""
-    king = 1 << state.king_homes[state.side & 1]
+    king = only(state, state.king_homes[state.side & 1])
     rights = state.rights & state.colour[state.side & 1]
     return rights != 0 and (king << 1 | shr(king, 1)) & (rights | ~occupied(state)) != 0
 
@@ -103,16 +111,19 @@ def castlings(table: Record, state: Record, out: Array, n: int) -> int:
     while left:
         partner = lowest(left)
         king_end, partner_end = ends_with(table, state, partner)
-        ends = 1 << king_end | 1 << partner_end
-        way = between(king, king_end) | between(partner, partner_end) | ends
-        if not way & (occupied(state) ^ 1 << king ^ 1 << partner):
-            kind, ambiguous = kind_on(state, king), steps_from(table, state, king) | 1 << king
+        ends = only(state, king_end) | only(state, partner_end)
+        way = between(table, king, king_end) | between(table, partner, partner_end) | ends
+        if not way & (occupied(state) ^ only(state, king) ^ only(state, partner)):
+            kind, ambiguous = (
+                kind_on(state, king),
+                steps_from(table, state, king) | only(state, king),
+            )
             end = partner if table.castles_as_960 or has(ambiguous, king_end) else king_end
-            n = emit_to(out, n, leaving(kind, king) | FLAG, 1 << end)
+            n = emit_to(out, n, leaving(kind, king) | FLAG, only(state, end))
             for start, other in ((king, end), (partner, king)):
                 if has(state.gates & ~ends, start):
                     move = leaving(kind, start) | FLAG
-                    n = gating.entries(table, state, out, n, move, 1 << other)
+                    n = gating.entries(table, state, out, n, move, only(state, other))
         left = rest(left)
     return n
 
@@ -124,10 +135,10 @@ def is_unhindered(table: Record, state: Record, partner: int) -> bool:
     if not has(king_of(table, state, side), king):
         return True
     end = ends_with(table, state, partner)[0]
-    left = between(king, end) | 1 << king
+    left = between(table, king, end) | only(state, king)
     if settings.orthodox(state):
-        left |= 1 << end
-        if is_exposed(table, state, end, occupied(state) ^ 1 << partner):
+        left |= only(state, end)
+        if is_exposed(table, state, end, occupied(state) ^ only(state, partner)):
             return False
     while left:
         square = lowest(left)
@@ -163,7 +174,7 @@ def castle(table: Record, state: Record, move: int) -> Bitboard:
     state.last = CASTLED + (partner > king)
     if table.opposite_castling:
         state.rights &= ~rights_on(table, state, side ^ 1, partner > king)
-    return 1 << king | 1 << partner
+    return only(state, king) | only(state, partner)
 
 
 @inline
@@ -179,7 +190,7 @@ def gain_rights(table: Record, state: Record, square: int) -> None:
     side, king = state.side, table.king_squares[state.side, 2]
     if has(pieces(state, side, table.castler[side]), king):
         ready = of_kinds(state, table.partners[side]) & state.colour[side] & table.corners[side]
-        gained = ready & ~(1 << king) & (-1 if square == king else 1 << square)
+        gained = ready & ~(only(state, king)) & (-1 if square == king else only(state, square))
         if gained:
             state.rights &= ~table.home_rank[side] if state.king_homes[side] != king else -1
             state.rights, state.king_homes[side] = state.rights | gained, king

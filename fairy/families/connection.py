@@ -3,8 +3,6 @@
 from collections.abc import Iterator
 from typing import Any
 
-import numpy as np
-
 from fairy.kernels.board import for_mover
 from fairy.record import VERDICTS, reason
 from fairy.values import Places, places
@@ -15,7 +13,7 @@ from search.kernel.bits import popcount
 from search.pieces.lookup import of_kinds
 
 CONNECTION = reason("connection")
-_MOST_PATTERNS = 9 * 64  # from each square: four rows, four lines and a square
+_PATTERNS_PER_SQUARE = 9  # four rows, four lines and a square
 
 
 def _patterns(variant: Variant) -> Iterator[tuple[Places, int]]:
@@ -37,10 +35,10 @@ def _patterns(variant: Variant) -> Iterator[tuple[Places, int]]:
 
 def data(variant: Variant) -> dict[str, Any]:
     found = sorted({(variant.squares(shape), needed) for shape, needed in _patterns(variant)})
-    patterns = np.zeros((_MOST_PATTERNS, 2), np.int64)
-    patterns[: len(found)] = np.reshape(found, (-1, 2))
+    patterns = [*found, *[(0, 0)] * (_PATTERNS_PER_SQUARE * variant.size.cells - len(found))]
     return {
-        "patterns": patterns,
+        "patterns": variant.boards([squares for squares, _ in patterns]),
+        "pattern_needs": [needed for _, needed in patterns],
         "pattern_count": len(found),
         "connecting": variant.mask(variant.connecting),
         "connected": VERDICTS[variant.connected],
@@ -52,6 +50,6 @@ def ending(table: Record, state: Record) -> int:
     """Only the side that has moved can have connected."""
     own = of_kinds(state, table.connecting) & state.colour[state.side ^ 1]
     for index in range(table.pattern_count):
-        if popcount(own & table.patterns[index, 0]) >= table.patterns[index, 1]:
+        if popcount(own & table.patterns[index]) >= table.pattern_needs[index]:
             return for_mover(state, state.side ^ 1, table.connected) | CONNECTION
     return ONGOING

@@ -2,15 +2,21 @@
 
 from typing import Any
 
-from eeex.kernels.attacks import DARK_SQUARES
 from fairy.families import flipping
 from fairy.families.promotion import turned_token
 from fairy.kernels.board import add_to_hand, leaving, named, naming, occupied, owned, pieces, put
+from fairy.kernels.geometry import (
+    file_of,
+)
 from fairy.record import ACTION, DROPS, DROPS_TURNED, MARK_SHIFT
 from fairy.variant import Variant
 from search.compiler.jit import Array, Bitboard, Record, helper, inline
 from search.kernel.bits import lowest, popcount, rest
-from search.kernel.lists import FROM_AND_TO_TARGET, emit, target
+from search.kernel.grid import (
+    everywhere,
+    target_on,
+)
+from search.kernel.lists import FROM_AND_TO_TARGET, emit
 from search.kernel.parts import part
 from search.pieces.table import SLOTS
 
@@ -29,7 +35,7 @@ def data(variant: Variant) -> dict[str, Any]:
             zones[number][variant.kind(letter)] = variant.squares(zone)
     return {
         "drops": variant.drops,
-        "drop_zones": zones,  # by side and kind
+        "drop_zones": variant.boards(zones),  # by side and kind
         "per_file": per_file,
         "captures_go_to_hand": variant.captures_go_to_hand,
         "keep_promotions": variant.keep_promotions,
@@ -75,7 +81,7 @@ def zone_for(table: Record, state: Record, kind: int) -> Bitboard:
         return zone if most else 0
     own = left = pieces(state, state.side, kind)
     while left:
-        file = table.file_of[lowest(left) & 63]
+        file = file_of(table, lowest(left))
         zone &= ~file if popcount(own & file) >= most else -1
         left = rest(left)
     return zone
@@ -84,10 +90,10 @@ def zone_for(table: Record, state: Record, kind: int) -> Bitboard:
 @helper
 def _keeping_colours(table: Record, state: Record, kind: int) -> Bitboard:
     """Where a drop still lets the bishops end up evenly on both colours."""
-    bishop, allowed = table.opposite_colours, -1
+    bishop, allowed = table.opposite_colours, everywhere(state)
     placed, total = pieces(state, state.side, bishop), owned(state, state.side, bishop)
     free = zone_for(table, state, bishop) & ~occupied(state)
-    for colour in (DARK_SQUARES, ~DARK_SQUARES):
+    for colour in (table.dark, ~table.dark):
         spare = popcount(colour & (placed | free)) - (total >> 1)
         if kind == bishop:
             allowed &= ~colour if popcount(colour & placed) >= total + 1 >> 1 else -1
@@ -133,4 +139,4 @@ def drop(table: Record, state: Record, move: int) -> None:
     kind = named(move)
     take_from_hand(table, state, kind)
     token = kind if move & ACTION == DROPS else turned_token(table, kind)
-    put(state, state.side, token, target(move))
+    put(state, state.side, token, target_on(state, move))

@@ -2,14 +2,22 @@
 
 from typing import Any
 
-from eeex.kernels.attacks import king_attacks
 from eeex.record import PAWN
 from fairy.families.drops import pocket
-from fairy.kernels.board import has, kind_on, lift, men, side_on
+from fairy.kernels.board import kind_on, lift, men, side_on
+from fairy.kernels.geometry import (
+    neighbours,
+)
 from fairy.variant import Variant
 from search.compiler.jit import Bitboard, Record, helper, inline
-from search.kernel.bits import lowest, rest
-from search.kernel.lists import origin, target, wide_mover
+from search.kernel.bits import has, lowest, rest
+from search.kernel.grid import (
+    only,
+    only_if,
+    origin_on,
+    target_on,
+)
+from search.kernel.lists import wide_mover
 from search.pieces.lookup import of_kinds
 
 
@@ -25,19 +33,19 @@ def data(variant: Variant) -> dict[str, Any]:
 
 @inline
 def breaks_truce(table: Record, state: Record, move: int) -> bool:
-    kind, end = wide_mover(move), target(move)
-    takes = origin(move) != end and has(state.colour[state.side ^ 1], end)
+    kind, end = wide_mover(move), target_on(state, move)
+    takes = origin_on(state, move) != end and has(state.colour[state.side ^ 1], end)
     return takes and has(table.truce, kind) and kind_on(state, end) == kind
 
 
 @helper
 def after_capture(table: Record, state: Record, move: int) -> Bitboard:
     """Returns the squares whose pieces are gone."""
-    centre = target(move)
-    gone = has(table.petrified, wide_mover(move)) << centre
+    centre = target_on(state, move)
+    gone = only_if(state, centre, has(table.petrified, wide_mover(move)))
     if table.explosions:
         spared = state.kind[PAWN] if table.pawn == PAWN else 0
-        gone = king_attacks(centre) & men(state) & ~spared | 1 << centre
+        gone = neighbours(table, centre) & men(state) & ~spared | only(state, centre)
         gone &= ~of_kinds(state, table.blast_proof)
     left = gone
     while left:
@@ -47,6 +55,6 @@ def after_capture(table: Record, state: Record, move: int) -> Bitboard:
         if table.captures_go_to_hand:
             pocket(table, state, owner, token)
         if has(table.petrified, token & 15) if square == centre else table.blast_petrifies != 0:
-            state.walls |= 1 << square
+            state.walls |= only(state, square)
         left = rest(left)
     return gone

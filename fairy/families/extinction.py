@@ -2,18 +2,28 @@
 
 from typing import Any
 
-from eeex.kernels.attacks import between, king_attacks
 from fairy.families import castling
 from fairy.families.drops import is_drop
 from fairy.kernels.attacks import attackers
-from fairy.kernels.board import for_mover, has, men, named, occupied, owned, pieces
+from fairy.kernels.board import for_mover, men, named, occupied, owned, pieces
+from fairy.kernels.geometry import (
+    between,
+    neighbours,
+)
 from fairy.record import ACTION, CASTLED, PROMOTES, VERDICTS, reason
 from fairy.values import ANY
 from fairy.variant import Variant
 from search.compiler.jit import Bitboard, Record, helper, inline
 from search.game.codes import ONGOING
-from search.kernel.bits import lowest, popcount, rest, wide
-from search.kernel.lists import origin, target, wide_mover
+from search.kernel.bits import has, lowest, popcount, rest, wide
+from search.kernel.grid import (
+    as_bitboard,
+    only,
+    only_if,
+    origin_on,
+    target_on,
+)
+from search.kernel.lists import wide_mover
 from search.pieces.lookup import of_kinds
 
 EXTINCTION = reason("extinction")
@@ -61,7 +71,7 @@ def ending(table: Record, state: Record) -> int:
 @helper
 def last_of_kind(table: Record, state: Record, side: int) -> Bitboard:
     """A side's pieces that it cannot lose without running out of a vital kind."""
-    found, kinds = 0, table.vital
+    found, kinds = as_bitboard(state, 0), table.vital
     while kinds:
         own = pieces(state, side, lowest(kinds))
         found |= own if popcount(own) <= table.vital_count + 1 else 0
@@ -75,13 +85,12 @@ def _attacked(
     rivals: Bitboard, harmless: Bitboard,
 ) -> Bitboard:  # fmt: skip
     """Those of a side's squares that are attacked. No one sets off a blast beside own `rivals`."""
-    found = 0
+    found = as_bitboard(state, 0)
     while squares:
         square = lowest(squares)
-        if not (table.explosions and king_attacks(square) & rivals):
-            found |= (
-                attackers(table, state, side ^ 1, square, blockers) & ~harmless != 0
-            ) << square
+        if not (table.explosions and neighbours(table, square) & rivals):
+            harmful = attackers(table, state, side ^ 1, square, blockers) & ~harmless
+            found |= only_if(state, square, harmful != 0)
         squares = rest(squares)
     return found
 
@@ -97,29 +106,29 @@ def is_checked(table: Record, state: Record) -> bool:
 
 
 @inline
-def _carried(squares: Bitboard, start: int, end: int) -> Bitboard:
-    return squares ^ 1 << start ^ 1 << end if has(squares, start) else squares
+def _carried(state: Record, squares: Bitboard, start: int, end: int) -> Bitboard:
+    return squares ^ only(state, start) ^ only(state, end) if has(squares, start) else squares
 
 
 @helper
 def spares_royals(table: Record, state: Record, after: Record, move: int) -> bool:
     """Whether a move leaves the mover out of check. What is royal is settled before the move."""
-    side, start, end = state.side, origin(move), target(move)
+    side, start, end = state.side, origin_on(state, move), target_on(state, move)
     royals, rivals = last_of_kind(table, state, side), last_of_kind(table, state, side ^ 1)
     if after.last >= CASTLED:
         start = wide(state.king_homes[side])
         end = castling.ends_with(table, state, castling.partner_of(table, state, move))[0]
-        way = between(start, end) | 1 << start if has(royals, start) else 0
-        blockers = occupied(state) ^ 1 << start
+        way = between(table, start, end) | only(state, start) if has(royals, start) else 0
+        blockers = occupied(state) ^ only(state, start)
         if _attacked(table, state, side, way, blockers, rivals, 0):
             return False
-    royals = _carried(royals, start, end)
-    everyone = _carried(of_kinds(state, table.vital) & state.colour[side], start, end)
+    royals = _carried(state, royals, start, end)
+    everyone = _carried(state, of_kinds(state, table.vital) & state.colour[side], start, end)
     if is_drop(move) and has(table.vital, wide_mover(move)):
-        royals |= 1 << end
+        royals |= only(state, end)
     if move & ACTION == PROMOTES and has(table.vital, named(move)):
-        kin, everyone = pieces(state, side, named(move)), everyone | 1 << end
-        royals = royals & ~kin if popcount(kin) > table.vital_count else royals | 1 << end
+        kin, everyone = pieces(state, side, named(move)), everyone | only(state, end)
+        royals = royals & ~kin if popcount(kin) > table.vital_count else royals | only(state, end)
     if royals & ~after.colour[side]:
         return False
     blockers = men(after) | (state.walls if table.explosions else after.walls)

@@ -2,11 +2,22 @@
 
 from typing import Any
 
-from eeex.kernels.attacks import around, between, bishop_attacks, king_attacks, rook_attacks
 from fairy.kernels.board import lift, occupied, put
+from fairy.kernels.geometry import (
+    around,
+    between,
+    neighbours,
+    straight,
+)
 from fairy.variant import Variant
 from search.compiler.jit import Bitboard, Record, helper, inline
 from search.kernel.bits import lowest, rest
+from search.kernel.grid import (
+    as_bitboard,
+    only_if,
+    rank_step,
+    within,
+)
 
 _ENCLOSED, _NEIGHBOURS, _SUPPORTED = range(1, 4)
 _ENCLOSING, _BESIDE_OWN, _APART, _STACKED = range(1, 5)
@@ -17,37 +28,42 @@ def data(variant: Variant) -> dict[str, Any]:
     return {
         "flips": ("none", "enclosed", "neighbours", "supported").index(variant.flips),
         "drop_rule": drop_rules.index(variant.drop_rule),
-        "first_drops": variant.squares(variant.first_drops),
-        "first_rank": variant.squares(variant.rank(0, 1)),
+        "first_drops": variant.board(variant.first_drops),
+        "first_rank": variant.board(variant.rank(0, 1)),
     }
 
 
 @helper
-def _enclosed(state: Record, square: int) -> Bitboard:
-    """The opposing pieces in unbroken lines between a square and the mover's pieces."""
-    stops, found = ~state.colour[state.side ^ 1], 0
-    ends = (rook_attacks(square, stops) | bishop_attacks(square, stops)) & state.colour[state.side]
+def _enclosed(table: Record, state: Record, square: int, theirs: Bitboard) -> Bitboard:
+    """Those of `theirs` that lie in unbroken lines between a square and the mover's pieces."""
+    found = as_bitboard(state, 0)
+    ends = straight(table, square) | table.slanted[within(state, square)]
+    ends &= state.colour[state.side] & around(table, theirs)
     while ends:
-        found, ends = found | between(square, lowest(ends)), rest(ends)
+        line, ends = between(table, square, lowest(ends)), rest(ends)
+        found |= 0 if line & ~theirs else line
     return found
 
 
 @helper
 def open_to_drops(table: Record, state: Record) -> Bitboard:
-    theirs, found = state.colour[state.side ^ 1], 0
+    theirs, found = state.colour[state.side ^ 1], as_bitboard(state, 0)
     if table.first_drops & ~occupied(state):
         return table.first_drops
     if table.drop_rule == _BESIDE_OWN:
-        return around(state.colour[state.side])
+        return around(table, state.colour[state.side])
     if table.drop_rule == _STACKED:
-        return occupied(state) << table.rank_step | table.first_rank
+        return occupied(state) << rank_step(state) | table.first_rank
     if table.drop_rule == _APART:
         while theirs:
-            found, theirs = found | rook_attacks(lowest(theirs), -1), rest(theirs)
+            found |= neighbours(table, lowest(theirs)) & straight(table, lowest(theirs))
+            theirs = rest(theirs)
         return ~found
-    left = around(theirs) & ~occupied(state) & table.board
+    left = around(table, theirs) & ~occupied(state) & table.board
     while left:
-        found |= (_enclosed(state, lowest(left)) != 0) << lowest(left)
+        # Fairy-Stockfish lets a line cross a wall here, though such a line flips nothing.
+        lines = _enclosed(table, state, lowest(left), theirs | state.walls)
+        found |= only_if(state, lowest(left), lines != 0)
         left = rest(left)
     return found
 
@@ -55,10 +71,10 @@ def open_to_drops(table: Record, state: Record) -> Bitboard:
 @inline
 def flip(table: Record, state: Record, square: int, dropped: bool) -> Bitboard:
     """Turn over what a piece wins that is about to arrive on a square. Returns those squares."""
-    side, near = state.side, king_attacks(square)
+    side, near = state.side, neighbours(table, square)
     flipped = near & state.colour[side ^ 1]
     if table.flips == _ENCLOSED:
-        flipped = _enclosed(state, square)
+        flipped = _enclosed(table, state, square, state.colour[side ^ 1])
     elif table.flips == _SUPPORTED and dropped and not near & state.colour[side]:
         flipped = 0
     left = flipped

@@ -5,15 +5,18 @@ from typing import Any
 from eeex.record import KING
 from fairy.families.kings import checkers
 from fairy.kernels.attacks import attackers
-from fairy.kernels.board import has, occupied
+from fairy.kernels.board import occupied
 from fairy.record import reason
 from fairy.values import places
 from fairy.variant import Variant
 from search.compiler.jit import Bitboard, Record, helper, inline
 from search.game import rules
 from search.game.codes import DRAW, LOSS, ONGOING, WIN
-from search.kernel.bits import bitboard, lowest, popcount, rest
-from search.kernel.lists import move_buffer, target, wide_mover
+from search.kernel.bits import bits_of, has, lowest, popcount, rest
+from search.kernel.grid import (
+    target_on,
+)
+from search.kernel.lists import move_buffer, wide_mover
 from search.pieces.lookup import of_kinds
 
 GOAL_REACHED = reason("goal reached")
@@ -21,19 +24,19 @@ STEPS = 8  # distances that the evaluation tells apart
 
 
 def data(variant: Variant) -> dict[str, Any]:
-    steps, near = [[STEPS - 1] * 64 for _ in variant.sides], []
+    steps, near = [[STEPS - 1] * variant.size.cells for _ in variant.sides], []
     for number, side in enumerate(variant.sides):
         zone = side.goal_zone & places(variant.size)
         for square, (file, rank) in variant.places.items() if zone else ():
             least = min(max(abs(file - f), abs(rank - r)) for f, r in zone)
             steps[number][square] = min(least, STEPS - 1)
-        near.append(bitboard(square for square in range(64) if steps[number][square] <= 1))
+        near.append(bits_of(square for square, least in enumerate(steps[number]) if least <= 1))
     return {
-        "goal_zone": [variant.squares(side.goal_zone) for side in variant.sides],
+        "goal_zone": variant.board(*(side.goal_zone for side in variant.sides)),
         "goal_kinds": [variant.mask(side.goal_piece) for side in variant.sides],
         "goal_is_kings": [side.goal_piece == variant.king != "" for side in variant.sides],
         "goal_steps": steps,  # by side and square: a king's moves to the goal
-        "near_goal": near,
+        "near_goal": variant.boards(near),
         "goal_count": variant.goal_count,
         "goal_blocked": variant.goal_blocked,
         "goal_reply": variant.goal_reply,
@@ -71,7 +74,9 @@ def _has_arrived(table: Record, state: Record, side: int) -> bool:
 def _king_can_follow(table: Record, state: Record) -> bool:
     moves = move_buffer()
     for index in range(0 if checkers(table, state) else rules.all_moves(state, moves, 0)):
-        if wide_mover(moves[index]) == KING and has(table.goal_zone[1], target(moves[index])):
+        if wide_mover(moves[index]) == KING and has(
+            table.goal_zone[1], target_on(state, moves[index])
+        ):
             return True
     return False
 

@@ -3,13 +3,21 @@
 from typing import Any
 
 from eeex.kernels import settings
-from eeex.kernels.attacks import between, rook_attacks
 from eeex.record import KING
 from fairy.kernels.attacks import attackers, path_to, reach_from, suspects
-from fairy.kernels.board import has, kind_on, occupied, pieces
+from fairy.kernels.board import kind_on, occupied, pieces
+from fairy.kernels.geometry import (
+    between,
+    straight,
+)
 from fairy.variant import Variant
 from search.compiler.jit import Bitboard, Record, helper, inline
-from search.kernel.bits import lowest, rest
+from search.kernel.bits import has, lowest, rest
+from search.kernel.grid import (
+    everywhere,
+    only,
+    only_if,
+)
 from search.kernel.memory import clone
 from search.kernel.parts import LEGALITY, part
 
@@ -40,7 +48,8 @@ def faces_king(table: Record, state: Record, side: int, square: int, blockers: B
     """Whether a side's king on this square would look at the other where that is forbidden."""
     if not table.flying_kings:
         return False
-    return rook_attacks(square, blockers) & king_of(table, state, side ^ 1) != 0
+    rival = king_of(table, state, side ^ 1) & straight(table, square)
+    return rival != 0 and not between(table, square, lowest(rival)) & blockers
 
 
 @inline
@@ -85,24 +94,25 @@ def doubts(table: Record, state: Record, king: int) -> tuple[Bitboard, Bitboard,
 
     Third are the squares on which a move can answer every check.
     """
-    enemy, blockers, origins, targets, answers = state.side ^ 1, occupied(state), 0, 0, -1
+    enemy, blockers, anywhere = state.side ^ 1, occupied(state), everywhere(state)
+    origins, targets, answers = ~anywhere, ~anywhere, anywhere
     left = suspects(table, state, enemy, king)
     while left:
         start = lowest(left)
         path = path_to(table, state, enemy, start, king)
         if has(table.intricate, kind_on(state, start)):
-            if has(reach_from(table, state, enemy, start, blockers, 1 << king), king):
-                return -1, -1, -1
+            if has(reach_from(table, state, enemy, start, blockers, only(state, king)), king):
+                return anywhere, anywhere, anywhere
             origins, targets = origins | path, targets | path  # a move may also give a hurdle
         elif not path & blockers:
-            answers &= path | 1 << start
+            answers &= path | only(state, start)
         elif not rest(path & blockers):
             origins |= path
         left = rest(left)
     if table.flying_kings and king_of(table, state, enemy):
-        origins |= between(king, lowest(king_of(table, state, enemy)))
+        origins |= between(table, king, lowest(king_of(table, state, enemy)))
     if answers != -1 and not table.king_flees:
-        return -1, -1, -1
+        return anywhere, anywhere, anywhere
     return origins, targets, answers
 
 
@@ -114,7 +124,8 @@ def safe_steps(table: Record, state: Record, king: int, ends: Bitboard) -> Bitbo
     ends &= reach_from(table, state, side, king, blockers, state.colour[side ^ 1])
     left = ends
     while left:
-        ends ^= is_exposed(table, state, lowest(left), blockers ^ 1 << king) << lowest(left)
+        exposed = is_exposed(table, state, lowest(left), blockers ^ only(state, king))
+        ends ^= only_if(state, lowest(left), exposed)
         left = rest(left)
     return ends
 
@@ -125,4 +136,4 @@ def must_stay(table: Record, state: Record, start: int, end: int) -> bool:
     if table.king_flees or not has(king_of(table, state, state.side), start):
         return False
     found = checkers(table, state)
-    return found != 0 and found != 1 << end
+    return found != 0 and found != only(state, end)

@@ -2,13 +2,15 @@
 
 from typing import Any
 
-from eeex.kernels.attacks import FILE_A, FILE_H, forward
 from fairy.kernels.board import occupied
+from fairy.kernels.geometry import (
+    forward,
+)
 from fairy.values import NOWHERE
 from fairy.variant import Variant
 from search.compiler.jit import Array, Bitboard, Record, inline
 from search.kernel.bits import rotate
-from search.kernel.lists import FROM_AND_TO_TARGET, emit
+from search.kernel.lists import emit_steps
 from search.kernel.parts import part
 
 
@@ -32,8 +34,8 @@ def _plain_squares(variant: Variant, side: int) -> int:
 
 def data(variant: Variant) -> dict[str, Any]:
     return {
-        "plain_pawns": [_plain_squares(variant, side) for side in (0, 1)],
-        "double_steps": [_double_steps(variant, side) for side in (0, 1)],
+        "plain_pawns": variant.boards([_plain_squares(variant, side) for side in (0, 1)]),
+        "double_steps": variant.boards([_double_steps(variant, side) for side in (0, 1)]),
     }
 
 
@@ -44,13 +46,14 @@ def plain_moves(
 ) -> int:
     """List the moves of some of the mover's pawns, which stand on its `plain_pawns`."""
     side, empty = state.side & 1, ~occupied(state)
-    step, prey = forward(side), state.colour[side ^ 1] & ends
+    step, prey = forward(table, side), state.colour[side ^ 1] & ends
     single = rotate(pawns, step) & empty
     double = rotate(single & rotate(table.double_steps[side], step), step) & empty
-    n = emit(out, n, single & ends, -step, FROM_AND_TO_TARGET)
-    n = emit(out, n, double & ends, -2 * step, FROM_AND_TO_TARGET)
-    left, right = rotate(pawns & ~FILE_A, step - 1) & prey, rotate(pawns & ~FILE_H, step + 1) & prey
+    n = emit_steps(out, n, single & ends, step)
+    n = emit_steps(out, n, double & ends, 2 * step)
+    left = rotate(pawns & ~table.first_file, step - 1) & prey
+    right = rotate(pawns & ~table.last_file, step + 1) & prey
     if left | right:
-        n = emit(out, n, left, 1 - step, FROM_AND_TO_TARGET)
-        n = emit(out, n, right, -1 - step, FROM_AND_TO_TARGET)
+        n = emit_steps(out, n, left, step - 1)
+        n = emit_steps(out, n, right, step + 1)
     return n

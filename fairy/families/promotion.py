@@ -6,7 +6,6 @@ from eeex.kernels import settings
 from eeex.record import PAWN
 from fairy.kernels.board import (
     emit_to,
-    has,
     kind_on,
     leaving,
     mark_on,
@@ -21,7 +20,10 @@ from fairy.ways import free_routes, moves_of, quiet_ends
 from search.compiler.jit import Array, Bitboard, Record, helper, inline
 from search.game import rules
 from search.game.codes import DRAW, ONGOING
-from search.kernel.bits import bitboard, lowest, popcount, rest
+from search.kernel.bits import bits_of, has, lowest, popcount, rest
+from search.kernel.grid import (
+    only,
+)
 from search.kernel.lists import move_buffer
 from search.pieces.lookup import attacks
 from search.pieces.table import SLOTS
@@ -47,11 +49,13 @@ def data(variant: Variant) -> dict[str, Any]:
                 changing[side][kind] = zone
             if variant.no_stranding:
                 ends = quiet_ends(free_routes(variant, side, moves_of(variant, letter)))
-                stranded[side][kind] = bitboard(s for s in variant.size.squares if not ends[s])
+                stranded[side][kind] = bits_of(s for s in variant.size.squares if not ends[s])
     return {
-        "promotion_zone": zones,
-        "changing": changing,  # by side and kind: a move from or to these squares may change it
-        "stranded": stranded,  # and these are where it may not go, since it could never leave
+        "promotion_zone": variant.boards(zones),
+        # By side and kind: a move from or to these squares may change it.
+        "changing": variant.boards(changing),
+        # And these are where it may not go, since it could never leave.
+        "stranded": variant.boards(stranded),
         "promoting": [variant.mask(promoting(variant, side)) for side in (0, 1)],
         "promotions": [variant.mask(side.promotions) for side in variant.sides],
         "turned": turned,
@@ -116,14 +120,16 @@ def promotions_in_place(table: Record, state: Record, out: Array, n: int) -> int
         start, choices = lowest(pawns), table.promotions[side]
         while choices:
             kind = lowest(choices)
-            ends = attacks(table, side, kind, start, blockers) & ~blockers | 1 << start
+            ends = attacks(table, side, kind, start, blockers) & ~blockers | only(state, start)
             while ends and _has_room(table, state, kind):
                 end = lowest(ends)
                 if (
-                    not attacks(table, side, kind, end, blockers ^ 1 << start)
+                    not attacks(table, side, kind, end, blockers ^ only(state, start))
                     & state.colour[side ^ 1]
                 ):
-                    n = emit_to(out, n, leaving(PAWN, start) | naming(PROMOTES, kind), 1 << end)
+                    n = emit_to(
+                        out, n, leaving(PAWN, start) | naming(PROMOTES, kind), only(state, end)
+                    )
                 ends = rest(ends)
             choices = rest(choices)
         pawns = rest(pawns)

@@ -5,7 +5,7 @@ from typing import Any
 from fairy.kernels.board import for_mover, occupied
 from fairy.record import PASSED_TOO, VERDICTS, reason
 from fairy.variant import Variant
-from search.compiler.jit import Record, inline
+from search.compiler.jit import Array, Record, inline
 from search.game.codes import DRAW, LOSS, ONGOING, WIN
 from search.kernel.bits import popcount, wide
 
@@ -50,17 +50,35 @@ def ending(table: Record, state: Record) -> int:
 
 
 @inline
-def ruling(table: Record, state: Record, cycle: int) -> int:
-    if state.clock >= table.ply_limit:
-        return tie_broken(table, state, DRAW) | NO_PROGRESS
+def by_move_limit(table: Record, state: Record) -> int:
+    return tie_broken(table, state, DRAW) | NO_PROGRESS
+
+
+@inline
+def by_series(table: Record, state: Record, in_a_row: Array, cycle: int, why: int) -> int:
+    """A side loses whose series of checks or chases, `in_a_row`, has filled the whole cycle."""
+    # The cycle's first position counts too, and the other side's move led to it.
+    by_them = 2 * wide(in_a_row[state.side ^ 1]) > cycle
+    by_us = 2 * wide(in_a_row[state.side]) >= cycle
+    if not (by_them or by_us):
+        return ONGOING
+    return tie_broken(table, state, DRAW if by_them and by_us else WIN if by_them else LOSS) | why
+
+
+@inline
+def by_repetition(table: Record, state: Record, cycle: int) -> int:
     if not (cycle and table.repetitions):
         return ONGOING
     if table.perpetual_check_loses:
-        # The cycle's first position counts too, and the other side's move led to it.
-        by_them = 2 * wide(state.checks_in_a_row[state.side ^ 1]) > cycle
-        by_us = 2 * wide(state.checks_in_a_row[state.side]) >= cycle
-        if by_them or by_us:
-            verdict = DRAW if by_them and by_us else WIN if by_them else LOSS
-            return tie_broken(table, state, verdict) | PERPETUAL
+        code = by_series(table, state, state.checks_in_a_row, cycle, PERPETUAL)
+        if code:
+            return code
     verdict = for_mover(state, 0, table.repeated) if table.repeated_is_white else table.repeated
     return tie_broken(table, state, verdict) | REPETITION
+
+
+@inline
+def ruling(table: Record, state: Record, cycle: int) -> int:
+    if state.clock >= table.ply_limit:
+        return by_move_limit(table, state)
+    return by_repetition(table, state, cycle)

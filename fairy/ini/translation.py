@@ -16,6 +16,7 @@ from fairy.notation.validation import mend
 from fairy.options import PREFIXES, configure, differences
 from fairy.values import ANY, read_moves, read_region
 from fairy.variant import PAWN_MOVES
+from search.game.board import LARGEST
 from search.inputs.errors import InputError, quoted
 from search.inputs.settings import boolean
 from search.pieces.options import MAX_NAME_LENGTH, escaped
@@ -81,6 +82,9 @@ def _read_section(draft: Draft, section: Section) -> None:
             if key in draft.lacking:
                 draft.lacking[key] = f"{key} = {entry.value[:20]} (line {entry.line})"
     switch = draft.switches
+    draft.lacking.pop("chase", None)
+    if boolean(draft.values["chase"]) and boolean(draft.values["drops"]):
+        draft.lacking["chase"] = "chasingRule with pieceDrops"
     draft.lacking.pop("gating", None)
     if switch["gating"] and switch["seirawanGating"] == switch["cambodianMoves"]:
         draft.lacking["gating"] = "gating with both or neither of seirawanGating and cambodianMoves"
@@ -147,7 +151,7 @@ def _value(keys: Iterable[str], translated: words.Translate, draft: Draft, text:
 def _plain(theirs: str, draft: Draft, text: str) -> None:
     ours, translated = words.PLAIN[theirs]
     value = draft.values[ours] = translated(text)
-    too_far = translated in (words.file, words.rank) and int(value) > 8
+    too_far = translated is words.rank and int(value) > LARGEST.ranks
     _note_lack(draft, theirs, too_far or value in ("anyside", "janggi"))
 
 
@@ -204,6 +208,10 @@ def _per_file(draft: Draft, text: str) -> None:
     draft.per_file = min(int(words.count(text)), 10)
 
 
+def _soldiers_rank(draft: Draft, text: str) -> None:
+    draft.traits["soldier"]["sidesteps_from"] = words.rank(text)
+
+
 def _sided(reading: Callable[..., None], ours: Iterable[str], *more: object) -> dict[str, Reading]:
     """The reading of a key for both sides, and those of its forms for one."""
     return {
@@ -241,6 +249,7 @@ def _readings() -> Iterator[tuple[str, Reading]]:
     yield "promotionLimit", partial(_pairs, "limit")
     yield "promotedPieceType", partial(_pairs, "promotes_to")
     yield "dropNoDoubledCount", _per_file
+    yield "soldierPromotionRank", _soldiers_rank
     yield "castlingWins", _castling_wins
 
 

@@ -20,7 +20,10 @@ PIECES = {
     **dict.fromkeys(CUSTOM, ""), "king": "K",
 }  # fmt: skip
 """Each type's moves, in the order in which a section defines them. A hand is written in reverse."""
-CUSTOM_ORDER = {"spartan": "HLC", "torishogi": "FCLRPGE", "fox-and-hounds": "HF"}
+CUSTOM_ORDER = {
+    "spartan": "HLC", "torishogi": "FCLRPGE", "fox-and-hounds": "HF", "yarishogi": "NBRGS",
+    "opulent": "NWL", "wolf": "SNE",
+}  # fmt: skip
 """The letters of customPiece1 and so on, where a game of the catalogue has several."""
 
 
@@ -134,6 +137,9 @@ PLAIN: dict[str, tuple[str, Translate]] = {
     "castlingKingFile": ("king_file", file),
     "castlingKingsideFile": ("kingside_file", file),
     "castlingQueensideFile": ("queenside_file", file),
+    "castlingRookKingsideFile": ("kingside_partner_file", file),
+    "castlingRookQueensideFile": ("queenside_partner_file", file),
+    "chasingRule": ("chase", among({"none": "false", "axf": "true"})),
     "checkmateValue": ("checkmated", _result),
     "stalemateValue": ("stalemated", _result),
     "nFoldValue": ("repeated", _result),
@@ -195,12 +201,9 @@ IGNORED = (
 """They tell a GUI how to draw or an engine what to prize, or need a key that we lack."""
 LACKING = {
     **dict.fromkeys(("twoBoards", "wallOrMove", "moveRepetitionIllegal", "bikjangRule"), "false"),
-    **dict.fromkeys(("wallingRule", "chasingRule"), "none"),
+    "wallingRule": "none",
     **{f"connectRegion{n}{side}": "-" for n in "12" for side in ("White", "Black")},
     "diagonalLines": "-",
     "doubleStepRankMin": "2",
-    "soldierPromotionRank": "1",
-    "castlingRookKingsideFile": "l",
-    "castlingRookQueensideFile": "a",
 }
 """Each with the one value that asks for nothing."""

@@ -2,21 +2,20 @@
 
 import numpy as np
 
-from eeex.kernels.board import piece_key
+from eeex.kernels.board import PIECE_KEYS
 from fairy.record import MARK_SHIFT
 from search.compiler.jit import Array, Bitboard, Record, inline
 from search.game.codes import DETAIL_SHIFT, DRAW, LOSS, PIECE_SHIFT, WIN
-from search.kernel.bits import popcount, random_keys, shr, wide
-from search.kernel.lists import TO_TARGET, emit
+from search.kernel.bits import has, popcount, random_keys, wide
+from search.kernel.grid import (
+    only,
+    within,
+)
+from search.kernel.lists import TO_TARGET, emit, make_move
 from search.pieces.table import SLOTS
 
+_PIECE_KEYS = np.dstack([PIECE_KEYS, random_keys(75, *PIECE_KEYS.shape)])
 _HAND_KEYS = random_keys(74, 2, SLOTS, 256) * (np.arange(256) > 0)
-
-
-@inline
-def has(bits: int, place: int) -> bool:
-    """Whether a bitboard has a square, or a set of kinds has a kind."""
-    return shr(bits, place) & 1 != 0
 
 
 @inline
@@ -32,12 +31,12 @@ def occupied(state: Record) -> Bitboard:
 @inline
 def kind_on(state: Record, square: int) -> int:
     """The kind on a square that has a piece."""
-    return wide(state.on[square & 63]) & 15
+    return wide(state.on[within(state, square)]) & 15
 
 
 @inline
 def mark_on(state: Record, square: int) -> int:
-    return wide(state.on[square & 63]) >> MARK_SHIFT
+    return wide(state.on[within(state, square)]) >> MARK_SHIFT
 
 
 @inline
@@ -52,29 +51,34 @@ def owned(state: Record, side: int, kind: int) -> int:
 
 
 @inline
+def piece_key(state: Record, side: int, kind: int, square: int) -> int:
+    return _PIECE_KEYS[side & 1, kind & 15, within(state, square)]
+
+
+@inline
 def _toggle(state: Record, side: int, kind: int, square: int) -> None:
-    state.colour[side & 1] ^= 1 << square
-    state.kind[kind & 15] ^= 1 << square
-    state.key ^= piece_key(side, kind, square)
+    state.colour[side & 1] ^= only(state, square)
+    state.kind[kind & 15] ^= only(state, square)
+    state.key ^= piece_key(state, side, kind, square)
 
 
 @inline
 def put(state: Record, side: int, token: int, square: int) -> None:
     """Put a piece on an empty square."""
     _toggle(state, side, token & 15, square)
-    state.on[square & 63] = token
+    state.on[within(state, square)] = token
 
 
 @inline
 def lift(state: Record, side: int, square: int) -> int:
     """Take a side's piece off its square, and return its token."""
     _toggle(state, side, kind_on(state, square), square)
-    return wide(state.on[square & 63])
+    return wide(state.on[within(state, square)])
 
 
 @inline
 def side_on(state: Record, square: int) -> int:
-    return shr(state.colour[1], square) & 1
+    return wide(has(state.colour[1], square))
 
 
 @inline
@@ -92,7 +96,7 @@ def add_to_hand(state: Record, side: int, kind: int, change: int) -> None:
 @inline
 def leaving(kind: int, square: int) -> int:
     """A move, but for the square that it reaches."""
-    return square | kind << PIECE_SHIFT
+    return make_move(square, 0) | kind << PIECE_SHIFT
 
 
 @inline

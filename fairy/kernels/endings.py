@@ -2,9 +2,9 @@
 
 from eeex import record as eeex
 from eeex.kernels import settings
-from eeex.kernels.attacks import DARK_SQUARES
 from fairy.families import (
     castling,
+    chasing,
     connection,
     counting,
     extinction,
@@ -19,7 +19,7 @@ from fairy.record import REASONS, reason
 from fairy.table import table_of
 from search.compiler.jit import Record, helper, inline
 from search.game import rules
-from search.game.codes import ONGOING, REASON_SHIFT, WIN
+from search.game.codes import ONGOING, REASON_SHIFT, VERDICT, WIN
 from search.kernel.bits import rest, wide
 from search.pieces.lookup import of_kinds
 
@@ -76,6 +76,22 @@ def ruling(state: Record, cycle: int) -> int:
 
 
 @inline
+def ruling_with_chase(state: Record, cycle: int) -> int:
+    """A chase counts only where no side has checked throughout."""
+    table = table_of(state)
+    if not table.chase:
+        return ruling(state, cycle)
+    if state.clock >= table.ply_limit + chasing.extra_plies(state):
+        return repetition.by_move_limit(table, state)
+    code = repetition.by_repetition(table, state, cycle)
+    if code & ~VERDICT == repetition.REPETITION and code:
+        return (
+            repetition.by_series(table, state, state.chases_in_a_row, cycle, chasing.CHASE) or code
+        )
+    return code
+
+
+@inline
 def window(state: Record) -> int:
     """A piece that was captured or dropped can come back through a hand."""
     return repetition.FOREVER if table_of(state).captures_go_to_hand else wide(state.clock)
@@ -107,7 +123,7 @@ def dead(state: Record) -> bool:
         return False
     if knights:
         return not rest(knights | bishops)
-    return not bishops & DARK_SQUARES or not bishops & ~DARK_SQUARES
+    return not bishops & table.dark or not bishops & ~table.dark
 
 
 @helper

@@ -6,22 +6,30 @@ Pieces that move as in chess are judged by chess's own terms, and the others by 
 from copy import deepcopy
 from functools import cache
 
-from eeex.kernels.attacks import king_attacks, pawn_spread
+from eeex.kernels import planes as chess_planes
 from eeex.kernels.features import TERMS, terms_as_seen
-from eeex.kernels.planes import PLANES as CHESS_PLANES
 from eeex.record import KING, PAWN, USUAL_KINDS
 from fairy.families import goals
-from fairy.kernels.board import has, kind_on, occupied, pieces, side_on
+from fairy.kernels.board import kind_on, occupied, pieces, side_on
+from fairy.kernels.geometry import (
+    neighbours,
+    pawn_spread,
+)
 from fairy.table import COUNTS_APART, table_of
 from fairy.variant import MAX_KINDS
 from search.compiler.jit import Array, Bitboard, Record, helper, inline
 from search.evaluation.terms import PLANE_TERMS, Terms, folded, term
-from search.kernel.bits import below, lowest, popcount, rest, wide
+from search.kernel.bits import below, has, lowest, popcount, rest, wide, word_of
+from search.kernel.grid import (
+    as_bitboard,
+    is_wide,
+    within,
+)
 from search.kernel.kinds import each_kind
 from search.kernel.memory import clone
 from search.pieces.lookup import attacks, of_kinds, spread, spread_out
 
-PLANES = (*CHESS_PLANES, *(f"added kind {n + 1}" for n in range(MAX_KINDS - USUAL_KINDS)))
+PLANES = (*chess_planes.PLANES, *(f"added kind {n + 1}" for n in range(MAX_KINDS - USUAL_KINDS)))
 EACH_PIECE = "other_piece_material_mobility_pressure_and_pawn_threat"
 MATERIAL, MOBILITY, PRESSURE, ATTACKED_BY_PAWN, _EACH = range(5)  # the terms in that table
 _FIRST = TERMS.size
@@ -50,7 +58,7 @@ def weight(state: Record, squares: Bitboard) -> int:
 def planes(state: Record, side: int) -> tuple[Bitboard, ...]:
     """The facts are the counter, and then a bit for each piece in hand."""
     seen, table = state, table_of(state)
-    if table.board != -1:
+    if not is_wide(state) and table.board != -1:
         seen = clone(state)
         seen.rights = spread(table, state.rights)
         spread_out(table, seen)
@@ -60,7 +68,7 @@ def planes(state: Record, side: int) -> tuple[Bitboard, ...]:
         facts |= below(count) << table.hand_place[kind & 15]
     own = seen.colour[side & 1]
     kinds = each_kind(seen.kind, own)
-    return (facts,) + kinds[:6] + (own & seen.rights,) + kinds[6:15]  # noqa: RUF005
+    return (as_bitboard(state, facts),) + kinds[:6] + (own & seen.rights,) + kinds[6:15]  # noqa: RUF005
 
 
 @inline
@@ -69,6 +77,24 @@ def mirrored(state: Record, side: int) -> bool:
     if table.lopsided:  # Black's view is then White's turned half round
         return side == 1
     return pieces(state, side, KING) & table.mirror_on[side & 1] != 0
+
+
+@inline
+def seat(state: Record, square: int) -> int:
+    return table_of(state).seats[within(state, square)]
+
+
+@inline
+def structure(state: Record) -> tuple[int, int, int]:
+    first, second, third = chess_planes.structure(state)
+    return word_of(first), word_of(second), word_of(third)
+
+
+@helper
+def terms_with_chess(state: Record, sink: Array) -> int:
+    """For a board that chess's own terms fit on."""
+    table = table_of(state)
+    return terms(state, sink) + (_chess_terms(table, state, sink) if table.is_like_chess else 0)
 
 
 @inline
@@ -88,11 +114,13 @@ def _chess_terms(table: Record, state: Record, sink: Array) -> int:
 def _other_piece(table: Record, state: Record, sink: Array, square: int) -> int:
     side, kind = side_on(state, square), kind_on(state, square)
     sign, first = 1 - 2 * side, _FIRST + _EACH * kind
-    guarded = pawn_spread(side ^ 1, pieces(state, side ^ 1, PAWN)) if table.pawn == PAWN else 0
+    guarded = (
+        pawn_spread(table, side ^ 1, pieces(state, side ^ 1, PAWN)) if table.pawn == PAWN else 0
+    )
     reached = attacks(table, side, kind, square, occupied(state))
     king = pieces(state, side ^ 1, KING)
-    zone = king_attacks(lowest(king)) if king else 0
-    place = PLANE_TERMS * kind + folded(side, table.spread[square & 63])
+    zone = neighbours(table, lowest(king)) if king else 0
+    place = PLANE_TERMS * kind + folded(side, table.spread[within(state, square)])
     total = term(sink, first + MATERIAL, sign)
     total += term(sink, first + MOBILITY, sign * popcount(reached & ~guarded))
     total += term(sink, first + PRESSURE, sign * popcount(reached & zone))
@@ -100,10 +128,9 @@ def _other_piece(table: Record, state: Record, sink: Array, square: int) -> int:
     return total + term(sink, _FIRST + _EACH * table.kinds + place, sign)
 
 
-@helper
+@inline
 def terms(state: Record, sink: Array) -> int:
-    table = table_of(state)
-    total = _chess_terms(table, state, sink) if table.is_like_chess else 0
+    table, total = table_of(state), 0
     left = of_kinds(state, table.priced_by_moves)
     while left:
         total, left = total + _other_piece(table, state, sink, lowest(left)), rest(left)
@@ -114,7 +141,7 @@ def terms(state: Record, sink: Array) -> int:
     for side in range(2):
         sign, left = 1 - 2 * side, goals.runners(table, state, side) if table.goal_zone[side] else 0
         while left:
-            total += term(sink, goal + table.goal_steps[side, lowest(left) & 63], sign)
+            total += term(sink, goal + table.goal_steps[side, within(state, lowest(left))], sign)
             left = rest(left)
         if table.count_checks:
             needed = min(wide(state.counter[side]), COUNTS_APART)

@@ -14,20 +14,19 @@ from fairy.families import (
     promotion,
 )
 from fairy.kernels.attacks import reach_from
-from fairy.kernels.board import emit_to, has, kind_on, leaving, occupied
+from fairy.kernels.board import emit_to, kind_on, leaving, occupied
 from fairy.kernels.changes import apply
 from fairy.record import ACTION, GATES, PASSES, PROMOTES
 from fairy.table import table_of
 from search.compiler.jit import Array, Bitboard, Record, helper, inline
 from search.game import rules
 from search.game.codes import FLAG
-from search.kernel.bits import lowest, rest, wide
-from search.kernel.lists import origin, target, wide_mover
+from search.kernel.bits import has, lowest, rest, wide
+from search.kernel.grid import as_bitboard, everywhere, only, origin_on, target_on
+from search.kernel.lists import wide_mover
 from search.kernel.memory import clone
 from search.kernel.parts import LEGALITY, part
 from search.pieces.lookup import reach
-
-EVERYWHERE = -1
 
 
 @helper
@@ -57,7 +56,9 @@ def piece_moves(
         square = lowest(movers)
         kind = kind_on(state, square)
         reached = reach(table, side, kind, square, blockers, prey) & ends
-        if (reached | 1 << square) & table.unusual[side, kind] | gates & 1 << square:
+        if (reached | only(state, square)) & table.unusual[side, kind] | gates & only(
+            state, square
+        ):
             n = _unusual_moves(table, state, out, n, square, ends)
         else:
             n = emit_to(out, n, leaving(kind, square), reached)
@@ -84,7 +85,7 @@ def _may_not_check(table: Record, move: int) -> bool:
 
 @helper
 def _is_legal(table: Record, state: Record, move: int) -> bool:
-    side, start, end = state.side, origin(move), target(move)
+    side, start, end = state.side, origin_on(state, move), target_on(state, move)
     if start != end and settings.forbids(state, start, end):
         return False
     if explosions.breaks_truce(table, state, move) or kings.must_stay(table, state, start, end):
@@ -105,7 +106,7 @@ def _is_legal(table: Record, state: Record, move: int) -> bool:
             if kings.king_of(table, state, loser) and not kings.king_of(table, after, loser):
                 return loser != side
     # A piece that enters on a gate does not shield the king from what the move uncovers.
-    entered = 1 << start if move & ACTION == GATES else 0
+    entered = only(state, start) if move & ACTION == GATES else 0
     return not kings.can_take_king(table, after, occupied(after) & ~entered)
 
 
@@ -113,10 +114,10 @@ def _is_legal(table: Record, state: Record, move: int) -> bool:
 @helper
 def legal_among(table: Record, state: Record, out: Array, n: int, end: int) -> int:
     """Keep those of `out[n:end]` that stand a trial."""
-    frozen = settings.frozen(state)
+    frozen = as_bitboard(state, settings.frozen(state))
     for index in range(n, end):
         move = out[index]
-        if not (has(frozen, origin(move)) and move & ACTION != PASSES):
+        if not (has(frozen, origin_on(state, move)) and move & ACTION != PASSES):
             out[n] = move
             n += _is_legal(table, state, move)
     return n
@@ -126,12 +127,13 @@ def legal_among(table: Record, state: Record, out: Array, n: int, end: int) -> i
 def _moves_to(table: Record, state: Record, out: Array, n: int, ends: Bitboard, hand: int) -> int:
     """List the legal moves to `ends`, and the legal drops of the kinds in `hand`.
 
-    The special moves are listed only if `ends` is EVERYWHERE.
+    The special moves are listed only if `ends` is every square.
     """
     own, king = state.colour[state.side], kings.king_of(table, state, state.side)
-    origins, targets, answers = 0, 0, EVERYWHERE
+    origins = targets = as_bitboard(state, 0)
+    answers = everywhere(state)
     if table.by_trial or not settings.orthodox(state) or has(hand & table.royal, KING):
-        origins = targets = EVERYWHERE
+        origins = targets = everywhere(state)
     elif king:
         origins, targets, answers = kings.doubts(table, state, lowest(king))
     calm = own & ~(origins | king)
@@ -151,7 +153,7 @@ def _moves_to(table: Record, state: Record, out: Array, n: int, ends: Bitboard, 
         n = drops.drops(table, state, out, n, hand, answers & targets)
     if state.passant and ends:
         n = passant.captures(table, state, out, n)
-    if ends == EVERYWHERE:
+    if ends == everywhere(state):
         n = special_moves(table, state, out, n)
     return legal_among(table, state, out, sure, n) if n > sure else n
 
@@ -163,7 +165,7 @@ def passes(table: Record, state: Record, out: Array, n: int) -> int:
     if not passers:
         return n
     square = lowest(passers)
-    end = emit_to(out, n, leaving(kind_on(state, square), square) | PASSES, 1 << square)
+    end = emit_to(out, n, leaving(kind_on(state, square), square) | PASSES, only(state, square))
     return legal_among(table, state, out, n, end)
 
 
@@ -179,10 +181,13 @@ def all_moves(state: Record, out: Array, n: int) -> int:
         if end > n:
             return end
     if hand & table.must_drop:
-        end, hand = _moves_to(table, state, out, n, 0, hand & table.must_drop), 0
+        end, hand = (
+            _moves_to(table, state, out, n, as_bitboard(state, 0), hand & table.must_drop),
+            0,
+        )
         if end > n:
             return end
-    end = _moves_to(table, state, out, n, EVERYWHERE, hand)
+    end = _moves_to(table, state, out, n, everywhere(state), hand)
     if table.passes[state.side & 1] or (end == n and table.passes_if_stuck[state.side & 1]):
         return passes(table, state, out, end)
     return end
@@ -192,7 +197,7 @@ def all_moves(state: Record, out: Array, n: int) -> int:
 def _captures_among(state: Record, out: Array, n: int, end: int) -> int:
     for index in range(n, end):
         out[n] = out[index]
-        n += has(state.colour[state.side ^ 1], target(out[n])) or out[n] & FLAG != 0
+        n += has(state.colour[state.side ^ 1], target_on(state, out[n])) or out[n] & FLAG != 0
     return n
 
 

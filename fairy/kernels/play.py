@@ -1,10 +1,9 @@
 """Playing a move, and filling in a position that was read."""
 
 from eeex.kernels import settings
-from eeex.kernels.board import piece_key
 from eeex.record import KING
-from fairy.families import counting, mates, passant
-from fairy.kernels.board import hand_key, kind_on, men, side_on
+from fairy.families import chasing, counting, mates, passant
+from fairy.kernels.board import hand_key, kind_on, men, occupied, piece_key, side_on
 from fairy.kernels.changes import apply
 from fairy.kernels.endings import KING_LOST, judge
 from fairy.kernels.moves import legal_among
@@ -12,7 +11,7 @@ from fairy.record import ACTION, MOVED, PROMOTES
 from fairy.table import table_of
 from search.compiler.jit import Record, helper, inline
 from search.game.codes import LOSS
-from search.kernel.bits import lowest, rest
+from search.kernel.bits import lowest, rest, word_of
 from search.kernel.lists import move_buffer
 from search.kernel.rng import mix
 
@@ -53,12 +52,30 @@ def derive(state: Record) -> None:
     state.key = state.end = 0
     while left:
         square, left = lowest(left), rest(left)
-        state.key ^= piece_key(side_on(state, square), kind_on(state, square), square)
+        state.key ^= piece_key(state, side_on(state, square), kind_on(state, square), square)
     for kind in range(table.kinds):
         state.key ^= hand_key(0, kind, state.hand[0, kind]) ^ hand_key(1, kind, state.hand[1, kind])
     if table.notes_checks and not state.checks_in_a_row[state.side ^ 1]:
         mates.note_check(table, state)
     _settle(table, state)
+
+
+@helper
+def play_with_chase(state: Record, move: int) -> None:
+    table, before = table_of(state), occupied(state)
+    if table.chase:
+        shields = chasing.shields(table, state, state.side ^ 1)
+        play(state, move)
+        chasing.note_move(table, state, move, before, shields)
+    else:
+        play(state, move)
+
+
+@helper
+def derive_with_chase(state: Record) -> None:
+    derive(state)
+    if table_of(state).chase:
+        chasing.note_start(table_of(state), state)
 
 
 @inline
@@ -72,4 +89,9 @@ def key(state: Record) -> int:
     """Gates and the marks of promotion are left out, as Fairy-Stockfish leaves them out."""
     squares = state.rights | passant.keyed_squares(table_of(state), state)
     flags = state.side | state.counter[0] << 8 | state.counter[1] << 16
-    return state.key ^ mix(squares) ^ mix(flags * _FLAG_SPREAD) ^ mix(mix(state.walls))
+    return (
+        state.key
+        ^ mix(word_of(squares))
+        ^ mix(flags * _FLAG_SPREAD)
+        ^ mix(mix(word_of(state.walls)))
+    )

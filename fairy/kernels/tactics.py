@@ -5,7 +5,7 @@ from eeex.kernels.tactics import CHECKS_WORTH_ANY_PIECE
 from eeex.record import KING
 from fairy.families import extinction, goals, kings, passant
 from fairy.kernels.attacks import attackers
-from fairy.kernels.board import has, kind_on, named, occupied
+from fairy.kernels.board import kind_on, named, occupied
 from fairy.record import ACTION, PROMOTES, TURNS
 from fairy.table import table_of
 from search.compiler.jit import Array, Bitboard, Record, helper, inline
@@ -18,8 +18,9 @@ from search.game.codes import (
     NULL_MOVE,
     ROYAL_GAIN,
 )
-from search.kernel.bits import lowest, rest
-from search.kernel.lists import origin, target, wide_mover
+from search.kernel.bits import has, lowest, rest
+from search.kernel.grid import only, origin_on, target_on
+from search.kernel.lists import wide_mover
 from search.pieces.lookup import attacked_from, attacks, of_kinds
 
 
@@ -32,7 +33,7 @@ def _kind_after(table: Record, move: int) -> int:
 
 @helper
 def _gain(table: Record, state: Record, move: int) -> int:
-    side, kind, end, total = state.side & 1, wide_mover(move), target(move), 0
+    side, kind, end, total = state.side & 1, wide_mover(move), target_on(state, move), 0
     if has(state.colour[side ^ 1], end):
         total = table.values[kind_on(state, end)]
         ends_kind = table.extinct == LOSS and has(table.vital, kind_on(state, end))
@@ -40,7 +41,7 @@ def _gain(table: Record, state: Record, move: int) -> int:
             return ROYAL_GAIN
     elif passant.is_passant(state, move):
         total = table.values[kind_on(state, state.passer)]
-    if not has(table.gainful[side], end) or move & FLAG or origin(move) == end:
+    if not has(table.gainful[side], end) or move & FLAG or origin_on(state, move) == end:
         return total
     if has(table.winning[side], end) and has(table.goal_kinds[side], kind):
         return ROYAL_GAIN
@@ -52,7 +53,9 @@ def _gain(table: Record, state: Record, move: int) -> int:
 @inline
 def gain(state: Record, move: int) -> int:
     table, side = table_of(state), state.side & 1
-    if not has(state.colour[side ^ 1] | state.passant | table.gainful[side], target(move)):
+    if not has(
+        state.colour[side ^ 1] | state.passant | table.gainful[side], target_on(state, move)
+    ):
         return 0
     return _gain(table, state, move)
 
@@ -77,17 +80,18 @@ def _recapture(
             cheapest, price = lowest(ready), stake
         ready = rest(ready)
     return max(
-        prize - _recapture(table, state, side ^ 1, square, blockers ^ 1 << cheapest, price), 0
+        prize - _recapture(table, state, side ^ 1, square, blockers ^ only(state, cheapest), price),
+        0,
     )
 
 
 @inline
 def exchange(state: Record, move: int, enough: int) -> int:
-    table, side, end, won = table_of(state), state.side, target(move), gain(state, move)
+    table, side, end, won = table_of(state), state.side, target_on(state, move), gain(state, move)
     kind = _kind_after(table, move)
     if won == ROYAL_GAIN or won - table.values[kind] >= enough:
         return won if won == ROYAL_GAIN else won - table.values[kind]
-    blockers = occupied(state) & ~(1 << origin(move))
+    blockers = occupied(state) & ~(only(state, origin_on(state, move)))
     king = kings.king_of(table, state, side ^ 1)
     few_checks_left = 0 < state.counter[side & 1] <= CHECKS_WORTH_ANY_PIECE
     if few_checks_left and attacks(table, side, kind, end, blockers) & king:

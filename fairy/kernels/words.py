@@ -8,9 +8,15 @@ from eeex.mutators import words
 from eeex.record import NOTHING, PAWN
 from fairy.families import castling, kings
 from fairy.kernels import board
-from fairy.kernels.board import has, lift, men, occupied, side_on
+from fairy.kernels.board import lift, men, occupied, side_on
 from fairy.table import table_of
 from search.compiler.jit import Bitboard, Record, helper, inline
+from search.kernel.bits import has
+from search.kernel.grid import (
+    cells,
+    only,
+    within,
+)
 from search.pieces.lookup import attacks
 
 
@@ -38,15 +44,15 @@ def captures(state: Record, origin: int, target: int) -> bool:
 @helper
 def attacks_from(state: Record, square: int) -> Bitboard:
     side, kind = side_on(state, square), board.kind_on(state, square)
-    return attacks(table_of(state), side, kind, square & 63, occupied(state))
+    return attacks(table_of(state), side, kind, within(state, square), occupied(state))
 
 
 @helper
 def remove(state: Record, square: int) -> None:
     if has(men(state), square):
         lift(state, side_on(state, square), square)
-        castling.lose_rights(table_of(state), state, 1 << square)
-        state.gates &= ~(1 << square)
+        castling.lose_rights(table_of(state), state, only(state, square))
+        state.gates &= ~(only(state, square))
 
 
 @helper
@@ -54,7 +60,7 @@ def put(state: Record, side: int, kind: int, square: int) -> None:
     table = table_of(state)
     allowed = table.board & ~state.walls & ~(table.back_ranks if kind == table.pawn == PAWN else 0)
     is_kind = 0 <= kind < table.kinds and has(table.used, kind)
-    if is_kind and 0 <= square < 64 and has(allowed, square):
+    if is_kind and 0 <= square < cells(state) and has(allowed, square):
         remove(state, square)
         board.put(state, side, kind, square)
 

@@ -9,8 +9,7 @@ from fairy.notation import rights
 from fairy.notation.position import WALL, Position, Token
 from fairy.variant import VACANT, Variant
 from search.game.board import (
-    SQUARE_NAMES,
-    SQUARES,
+    SQUARE_PATTERN,
     read_counters,
     read_ranks,
     read_side,
@@ -57,10 +56,10 @@ def read(text: str, variant: Variant, counter: int = 0) -> Position:
 
 
 def read_passant(text: str, variant: Variant) -> tuple[int, ...]:
-    names = re.findall("..?", text.lower()) if text != "-" else []
-    if not all(SQUARES.get(name) in variant.places for name in names):
+    names = re.findall(f"{SQUARE_PATTERN}|.", text.lower()) if text != "-" else []
+    if not all(variant.size.by_name.get(name) in variant.places for name in names):
         raise InputError(f"the en passant square {quoted(text)} is not a square of the board")
-    return tuple(sorted({SQUARES[name] for name in names}))
+    return tuple(sorted({variant.size.by_name[name] for name in names}))
 
 
 def _take_checks(fields: list[str]) -> tuple[int, int]:
@@ -128,7 +127,7 @@ def write(position: Position, variant: Variant, counted: bool) -> str:
     pieces = write_ranks(words_of(position, variant), variant.size)
     pieces += f"[{hand_text(position, variant)}]" * variant.has_hands
     limit, plies = position.counting
-    passant = limit or "".join(SQUARE_NAMES[square] for square in position.passant) or "-"
+    passant = limit or "".join(variant.size.names[s] for s in position.passant) or "-"
     counter = ["{}+{}".format(*position.counter)] * (counted or variant.count_checks)
     first = pieces, "wb"[position.side], rights.write(position, variant), passant
     return " ".join(

@@ -7,10 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from fairy.record import MARK_SHIFT
-from fairy.variant import RANK_STEP, Variant
+from fairy.variant import Variant
 from fairy.ways import routes_of
 from search.game.base import Packed
-from search.kernel.bits import bitboard, squares_of
+from search.game.board import Size
+from search.kernel.bits import bits_of, squares_of
 
 
 class Token(NamedTuple):
@@ -51,12 +52,11 @@ class Position:
     def held(self, side: int, letter: str) -> int:
         return self.hand.count(letter.lower() if side else letter) if letter else 0
 
-    @property
-    def passer(self) -> int | None:
+    def passer(self, size: Size) -> int | None:
         """The square of the piece that can be taken en passant: on those squares, or beyond."""
         if not self.passant:
             return None
-        step = RANK_STEP if self.side else -RANK_STEP
+        step = size.step if self.side else -size.step
         marked = [square for square in self.passant if square in self.board]
         last = (max if self.side else min)(marked or self.passant)
         return (
@@ -83,23 +83,24 @@ def attacks_king(position: Position, variant: Variant, side: int) -> bool:
 
 def pack(position: Position, dtype: np.dtype, variant: Variant, table: np.ndarray) -> Packed:
     packed, men = np.zeros(1, dtype), {s: t for s, t in position.board.items() if t != WALL}
-    packed["colour"] = [bitboard(s for s in men if men[s].side == side) for side in (0, 1)]
+    packed["colour"] = variant.boards([bits_of(s for s in men if men[s].side == n) for n in (0, 1)])
+    kinds = [bits_of(s for s in men if men[s].letter == letter) for letter in variant.letters]
+    packed["kind"][0, : len(kinds)] = variant.boards(kinds)
     for kind, letter in enumerate(variant.letters):
-        packed["kind"][0, kind] = bitboard(s for s in men if men[s].letter == letter)
         packed["hand"][0, :, kind] = [position.held(side, letter) for side in (0, 1)]
     packed["on"][0, list(men)] = [
         variant.kind(token.letter) | variant.kind(token.was) + 1 << MARK_SHIFT
         for token in men.values()
     ]
-    packed["walls"] = bitboard(position.board.keys() - men.keys())
     for king in position.rights.values():
         packed["king_homes"][0, men[king].side] = king
-    for name in ("rights", "gates", "passant"):
-        packed[name] = bitboard(getattr(position, name))
+    marked = position.board.keys() - men.keys(), position.rights, position.gates, position.passant
+    boards = variant.boards(list(map(bits_of, marked)))
+    packed["walls"], packed["rights"], packed["gates"], packed["passant"] = boards
     for name in ("side", "counter", "clock", "number"):
         packed[name] = getattr(position, name)
     packed["count_limit"], packed["count_ply"] = position.counting
-    packed["passer"], packed["table"] = position.passer or 0, table.ctypes.data
+    packed["passer"], packed["table"] = position.passer(variant.size) or 0, table.ctypes.data
     return packed
 
 

@@ -15,7 +15,7 @@ Right = tuple[int, int]
 
 
 def read(text: str, position: Position, variant: Variant) -> Position:
-    if not re.fullmatch("-|[A-HKQa-hkq]{1,20}", text):
+    if not re.fullmatch("-|[A-LQa-lq]{1,20}", text):
         raise InputError(f"the castling rights {quoted(text)} are not some of KQkq, or -")
     meanings = [meaning(letter, position, variant) for letter in text.replace("-", "")]
     rights = [right for right, _ in meanings if right]
@@ -50,6 +50,8 @@ def meaning(letter: str, position: Position, variant: Variant) -> tuple[Right | 
         found = [square for square in found if square in on_file]
     elif king is not None:  # X-FEN names the outermost rook of a wing
         rooks = [s for s in found if position.board[s].letter == "R" or not variant.is_dealt]
+        files = range(variant.queenside_partner_file - 1, variant.kingside_partner_file)
+        rooks = [square for square in rooks if home.index(square) in files]
         found = _outermost(rooks, king, named == "K")
     if king is None or not found:
         raise InputError(f"the castling right {letter} needs its king and rook at home")

@@ -6,19 +6,19 @@ from typing import NamedTuple
 import numpy as np
 
 from fairy.notation.position import Position, attacks_king, unpack
-from fairy.notation.uci import named_letter, squares_in, write_move
+from fairy.notation.uci import named_letter, write_move
 from fairy.record import ACTION, DROPS, DROPS_TURNED, GATES, PASSES, PROMOTES, TURNS, TURNS_BACK
 from fairy.variant import Variant
-from search.game.board import SQUARE_NAMES
+from search.game.board import SQUARE_PATTERN
 from search.game.codes import FLAG, MAX_MOVES, PIECE_SHIFT
 from search.game.state import State
 from search.game.turn import list_moves
 
 _MARKS = "+#!?±∓∞⩲⩱=/-"
 _MOVE = re.compile(
-    r"([A-Z]?)([a-h]?)([1-8]?)([-x:@]?)([a-h][1-8])(?:[=/]?([A-Za-z]))?(?:\s*e\.?p\.?)?"
+    rf"([A-Z]?)([a-l]?)(10|[1-9]?)([-x:@]?)({SQUARE_PATTERN})(?:[=/]?([A-Za-z]))?(?:\s*e\.?p\.?)?"
 )
-_CASTLING = re.compile(r"(O-O(?:-O)?)(?:/([A-Z])([A-H][1-8])?)?")
+_CASTLING = re.compile(r"(O-O(?:-O)?)(?:/([A-Z])([A-L][0-9]+)?)?")
 
 
 class Parts(NamedTuple):
@@ -35,7 +35,7 @@ class Parts(NamedTuple):
 
 
 def _parts(move: int, position: Position, variant: Variant) -> Parts:
-    (start, end), action = squares_in(move), move & ACTION
+    (start, end), action = variant.size.ends(move), move & ACTION
     letter, suffix = variant.letters[move >> PIECE_SHIFT & 15], ""
     sign = "x" * (start != end and (end in position.board or bool(move & FLAG)))
     if action in (DROPS, DROPS_TURNED):
@@ -51,17 +51,17 @@ def _parts(move: int, position: Position, variant: Variant) -> Parts:
     elif action in (TURNS, TURNS_BACK):
         back = position.board[start].was
         suffix = "=" + (variant.by_letter[letter].promotes_to if action == TURNS else back)
-    return Parts(move, letter, SQUARE_NAMES[start], SQUARE_NAMES[end], sign, suffix)
+    return Parts(move, letter, variant.size.names[start], variant.size.names[end], sign, suffix)
 
 
 def _listed(state: State, variant: Variant, end: int | None = None) -> list[Parts]:
     position, moves = unpack(state.packed, variant), state.move_codes(safe=True).tolist()
-    return [_parts(m, position, variant) for m in moves if end in (None, squares_in(m)[1])]
+    return [_parts(m, position, variant) for m in moves if end in (None, variant.size.ends(m)[1])]
 
 
 def write(state: State, text: str, variant: Variant) -> str:
     """A legal move, which is given as the game spells it."""
-    listed = _listed(state, variant, squares_in(state.game.read_move(state.packed, text))[1])
+    listed = _listed(state, variant, variant.size.ends(state.game.read_move(state.packed, text))[1])
     parts = next(parts for parts in listed if write_move(parts.move, variant) == text)
     if parts.move & ACTION == PASSES and variant.conventions == "chess":
         return "--"
@@ -84,7 +84,7 @@ def _spelled(parts: Parts, listed: list[Parts], variant: Variant) -> str:
     if rivals:
         start = parts.start
         start = file if all(r[0] != file for r in rivals) else start
-        start = rank if start != file and all(r[1] != rank for r in rivals) else start
+        start = rank if start != file and all(r[1:] != rank for r in rivals) else start
     if parts.letter == variant.chess_pawn:
         steps_aside = variant.promote_in_place and parts.suffix and parts.start != parts.end
         letter, start = "", file if parts.sign else parts.start if steps_aside else start
@@ -112,6 +112,6 @@ def _matches(parts: Parts, text: str, variant: Variant) -> bool:
         return False
     if parts.letter == variant.chess_pawn and not letter:
         file = file or end[0]
-    at_start = parts.start.startswith(file) and parts.start.endswith(rank)
+    at_start = parts.start.startswith(file) and rank in ("", parts.start[1:])
     same = (parts.end, parts.sign == "@", parts.suffix[1:]) == (end, sign == "@", suffix.upper())
     return at_start and same

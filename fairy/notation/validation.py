@@ -8,9 +8,9 @@ from dataclasses import replace
 from fairy.families.passant import takers
 from fairy.notation import fen, rights
 from fairy.notation.position import WALL, Position
-from fairy.variant import RANK_STEP, Variant
+from fairy.variant import Variant
 from fairy.ways import first_moves
-from search.game.board import SIDE_NAMES, SQUARE_NAMES
+from search.game.board import SIDE_NAMES
 from search.inputs.errors import InputError
 
 MOST_PIECES = 200  # on the board and in both hands. A hand counts in bytes
@@ -28,13 +28,14 @@ def validate(position: Position, variant: Variant, has_king: Sequence[bool]) -> 
             position.find(side, variant.chess_pawn) if _pawns_stay_inside(variant) else ()
         ):
             if variant.places[square][1] in (0, variant.ranks - 1):
-                raise InputError(f"a pawn stands on a first or last row, on {SQUARE_NAMES[square]}")
+                name = variant.size.names[square]
+                raise InputError(f"a pawn stands on a first or last row, on {name}")
     if variant.gates == "entry" and position.held(0, variant.king) + position.held(1, variant.king):
         raise InputError("a king cannot enter by a gate")
     if variant.flying_kings and _kings_face(position, variant):
         raise InputError("the kings face each other")
     if position.passant and not was_first_move(position, variant):
-        names = "".join(SQUARE_NAMES[square] for square in position.passant)
+        names = "".join(variant.size.names[square] for square in position.passant)
         raise InputError(f"no double step has just left the en passant square on {names}")
 
 
@@ -49,13 +50,13 @@ def _kings_face(position: Position, variant: Variant) -> bool:
     if len(kings) < 2:
         return False
     (file, rank), (other_file, other_rank) = map(variant.places.__getitem__, kings)
-    between = range(kings[0], kings[1], 1 if rank == other_rank else RANK_STEP)[1:]
+    between = range(kings[0], kings[1], 1 if rank == other_rank else variant.size.step)[1:]
     return (file == other_file or rank == other_rank) and not position.board.keys() & set(between)
 
 
 def was_first_move(position: Position, variant: Variant) -> bool:
     """Whether the last move can have left the en passant squares."""
-    moved, end = 1 - position.side, position.passer
+    moved, end = 1 - position.side, position.passer(variant.size)
     token = WALL if end is None else position.board[end]
     if token == WALL or token.side != moved:
         return False
@@ -72,7 +73,7 @@ def was_first_move(position: Position, variant: Variant) -> bool:
 
 def without_idle_passant(position: Position, variant: Variant) -> Position:
     """A pawn's double step leaves a square only where the referee would write one."""
-    side, pawn, end = position.side, variant.chess_pawn, position.passer
+    side, pawn, end = position.side, variant.chess_pawn, position.passer(variant.size)
     zone = variant.sides[side].en_passant_zone
     squares = [square for square in position.passant if variant.places[square] in zone]
     if end is not None and position.board[end].letter == pawn and takers(variant, side) == {pawn}:
@@ -95,7 +96,7 @@ def mend(text: str, variant: Variant) -> tuple[str, tuple[str, ...]]:
     except InputError:
         return text, ()
     warnings, kept = [], {}
-    if re.fullmatch("[-A-HKQa-hkq]+", held):
+    if re.fullmatch("[-A-LQa-lq]+", held):
         for letter in held.replace("-", ""):
             try:
                 kept[letter] = rights.meaning(letter, position, variant)

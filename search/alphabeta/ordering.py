@@ -19,6 +19,7 @@ from search.compiler.jit import Record, helper, inline
 from search.evaluation.policy import is_learnt, move_logits
 from search.game import rules
 from search.kernel.bits import wide
+from search.kernel.grid import as_bitboards
 
 _USUAL_LOGIT = 2.5  # how far under the likeliest quiet move a move is ordered by history alone
 
@@ -52,10 +53,11 @@ def rank_moves(work: Record, ply: int, start: int, end: int) -> None:
 
 @inline
 def _find_checks(work: Record, state: Record) -> None:
+    checking = as_bitboards(state, work.checking)
     for kind in range(8):
-        work.checking[kind] = 0
+        checking[kind] = 0
     if work.techniques & USE_QUIET_CHECKS:
-        rules.checking_squares(state, work.checking)
+        rules.checking_squares(state, checking)
 
 
 @helper
@@ -86,7 +88,9 @@ def drop_quiet_moves(work: Record, ply: int, start: int, end: int) -> int:
     for index in range(np.uint64(start), np.uint64(end)):
         move, rank = work.moves[index], work.ranks[index]
         work.moves[kept], work.ranks[kept] = move, rank
-        kept += np.uint64((rank >= NOISY) | (rank < -KILLER) | gives_check(work, move))
+        kept += np.uint64(
+            (rank >= NOISY) | (rank < -KILLER) | gives_check(work, work.stack[ply], move)
+        )
     return wide(kept)
 
 

@@ -3,8 +3,9 @@
 from search.alphabeta.history import capture_history, earlier_moves, quiet_history
 from search.compiler.jit import Record, inline
 from search.game import rules
-from search.kernel.bits import shr
-from search.kernel.lists import mover, target
+from search.kernel.bits import has
+from search.kernel.grid import as_bitboards, target_on
+from search.kernel.lists import mover
 
 # A move's rank has 32 - PLACE_BITS bits. A quiet move's is under UNRANKED, and over its negative.
 TABLE_MOVE = (1 << 18) - 1
@@ -24,9 +25,9 @@ def see_below(state: Record, move: int, loss: int) -> bool:
 
 
 @inline
-def gives_check(work: Record, move: int) -> int:
-    """1 if a move of the position that is being ranked looks like a check, or else 0."""
-    return shr(work.checking[mover(move)], target(move)) & 1
+def gives_check(work: Record, state: Record, move: int) -> bool:
+    """Whether a move of the position that is being ranked looks like a check."""
+    return has(as_bitboards(state, work.checking)[mover(move)], target_on(state, move))
 
 
 @inline
@@ -40,4 +41,4 @@ def capture_rank(work: Record, state: Record, move: int, gain: int) -> int:
 def quiet_rank(work: Record, state: Record, move: int, ply: int) -> int:
     """Among the quiet moves: by their history, and checks early."""
     history = quiet_history(work, state.side, earlier_moves(work, ply), move)
-    return history + work.constants.check_bonus * gives_check(work, move)
+    return history + work.constants.check_bonus * gives_check(work, state, move)

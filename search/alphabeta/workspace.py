@@ -35,6 +35,7 @@ TECHNIQUES = (
     USE_HISTORY_PRUNING, USE_QUIET_CHECKS, USE_CACHE, USE_POLICY, USE_QUIESCENCE,
 ) = (1 << bit for bit in range(len(TECHNIQUES) + 1))  # fmt: skip
 
+# On a large board, two squares that are 64 apart share their history.
 PIECE_SQUARES = 2 * 8 * 64  # a side, a kind and the square reached
 FROM_TO = 64 * 64
 VICTIM_CLASSES = 8
@@ -76,7 +77,7 @@ def workspace_type(
             ("line_length", "i8"),
             ("root_count", "i8"),
             ("keys", "i8", (MAX_HISTORY + MAX_ABOVE + MAX_PLY + 1,)),
-            ("checking", "i8", (8,)),  # from `rules.checking_squares`
+            ("checking", "i8", (2 * 8,)),  # from `rules.checking_squares`, for `as_bitboards`
             ("line", "i4", (MAX_PLY,)),  # the best line so far
             ("played", "i4", (MAX_PLY + 1,)),  # the move that led to each ply, as a piece-square
             ("excluded", "i4", (MAX_PLY + 1,)),  # the move that a singular search leaves out

@@ -56,7 +56,7 @@ def dispatched(stub: Function) -> Function:
     """Declare a function that each game supplies. Its first argument is a position."""
 
     def supplied(record: Any) -> Any:
-        return {**_DEFAULTS, **_SUPPLIED[record.dtype.names[-1]]}[stub]
+        return {**_DEFAULTS, **_SUPPLIED[list(record.fields)[-1]]}[stub]
 
     class Template(AbstractTemplate):
         key = stub

@@ -20,6 +20,7 @@ from numba import typeof, types
 from numba.core import bytecode, config
 from numba.core.registry import CPUDispatcher
 
+from search.compiler import wide  # noqa: F401
 from search.compiler.cache import KernelCache
 from search.compiler.linking import HelperPipeline, KernelPipeline
 from search.inputs.errors import InputError
@@ -28,7 +29,10 @@ Record = Any
 """One position, or another numpy record, as compiled code sees it."""
 Array = Any
 Bitboard = int
-"""A set of squares in a signed 64-bit integer. numba would mix uint64 and int64 into floats."""
+"""A set of squares in a signed 64-bit integer, or on a large board in 128 bits.
+
+numba would mix uint64 and int64 into floats.
+"""
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 

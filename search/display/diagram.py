@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from search.display import ink
 from search.display.presenter import Presenter, presenter_of
-from search.game.board import SIDE_NAMES, SQUARE_NAMES
+from search.game.board import SIDE_NAMES
 
 if TYPE_CHECKING:
     from search.game.base import Piece
@@ -29,13 +29,13 @@ def diagram(
     scene, size = presenter.scene(state), state.game.size
     parts, across = [ink.squares(size), ink.coordinates(size=size)], ink.SQUARE * size.files
     for square, label in enumerate(presenter.square_labels):
-        parts.append(_at(*ink.corner(square), ink.square_label(label)))
+        parts.append(_at(*ink.corner(square, size), ink.square_label(label)))
     for square, piece in scene.pieces.items():
-        parts.append(_at(*ink.corner(square), _figure(presenter, piece, SQUARE_NAMES[square])))
+        parts.append(_at(*ink.corner(square, size), _figure(presenter, piece, size.names[square])))
     for number, item in enumerate(arrows):
         usual = ARROW_COLOURS[number % len(ARROW_COLOURS)]
         move, colour = (item, usual) if isinstance(item, str) else item
-        parts.append(ink.arrow(presenter.path(state, move), colour, dashed=number % 2 == 1))
+        parts.append(ink.arrow(presenter.path(state, move), size, colour, dashed=number % 2 == 1))
     edge = 800 - ink.SQUARE * size.ranks
     top, bottom = edge - MARGIN // 2, 800 + MARGIN
     for side in {piece.side for piece in scene.held}:

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from html import escape
 from typing import NamedTuple
 
-from search.game.board import FULL, Size
+from search.game.board import FILE_LETTERS, FULL, Size
 
 SQUARE = 100
 FONT = 'font-family="system-ui,Arial,sans-serif" font-weight="700" text-anchor="middle"'
@@ -51,14 +51,14 @@ def badge(letter: str, side: int) -> str:
     return token(letter, side, 84, 84, 14)
 
 
-def corner(square: int) -> tuple[int, int]:
-    """A square's top left, with White at the bottom."""
-    return square % 8 * SQUARE, (7 - square // 8) * SQUARE
+def corner(square: int, size: Size) -> tuple[int, int]:
+    """A square's top left, with White at the bottom. Any board's bottom left is at 0, 800."""
+    file, rank = size.place(square)
+    return file * SQUARE, (7 - rank) * SQUARE
 
 
 def squares(size: Size = FULL) -> str:
-    """A smaller board fills the bottom left of the 800 units."""
-    dark = (corner(square) for square in size.squares if (square + square // 8) % 2 == 0)
+    dark = (corner(square, size) for square in size.squares if sum(size.place(square)) % 2 == 0)
     path = "".join(f"M{x} {y}h100v100h-100z" for x, y in dark)
     whole = f"M0 800h{SQUARE * size.files}v{-SQUARE * size.ranks}H0z"
     return f'<path d="{whole}" fill="{LIGHT}"/><path d="{path}" fill="{DARK}"/>'
@@ -67,7 +67,7 @@ def squares(size: Size = FULL) -> str:
 def coordinates(flipped: bool = False, size: Size = FULL) -> str:
     """Files below the board and ranks to its left, in a margin of 30 units."""
     step = -1 if flipped else 1
-    letters, digits = "abcdefgh"[: size.files][::step], "12345678"[: size.ranks][::step]
+    letters, digits = FILE_LETTERS[: size.files][::step], range(1, size.ranks + 1)[::step]
     files = (f'<text x="{100 * i + 50}" y="824">{f}</text>' for i, f in enumerate(letters))
     ranks = (f'<text x="-16" y="{758 - 100 * i}">{r}</text>' for i, r in enumerate(digits))
     return f'<g font-size="22" fill="#6b7580" {FONT}>{"".join((*files, *ranks))}</g>'
@@ -77,9 +77,9 @@ def square_label(text: str) -> str:
     return f'<text x="14" y="18" font-size="16" fill="{COORDINATES}" {FONT}>{escape(text)}</text>'
 
 
-def arrow(path: Sequence[int], colour: str = BLUE, dashed: bool = False) -> str:
+def arrow(path: Sequence[int], size: Size, colour: str = BLUE, dashed: bool = False) -> str:
     """An arrow through squares, with a dot on each landing. One square alone gets a frame."""
-    points = [(x + 50, y + 50) for x, y in map(corner, path)]
+    points = [(x + 50, y + 50) for x, y in (corner(square, size) for square in path)]
     if not points:
         return ""
     pen = f'fill="none" stroke="{escape(colour)}"' + ' stroke-dasharray="22 9"' * dashed

@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, NamedTuple, Protocol
 from search.display import ink
 from search.display.check import in_check
 from search.game.board import SIDE_NAMES
-from search.game.codes import TARGET_SHIFT
 from search.game.registry import declared_for
 
 if TYPE_CHECKING:
@@ -98,8 +97,7 @@ class Presenter:
 
     def path(self, state: State, move: str) -> tuple[int, ...]:
         """The squares that a move touches, in order. It need not be legal."""
-        code = self.game.read_move(state.packed, move)
-        return code & 63, code >> TARGET_SHIFT & 63
+        return self.game.size.ends(self.game.read_move(state.packed, move))
 
     def label(self, state: State, move: str) -> str:
         """A legal move as people write it. `read` takes it back."""

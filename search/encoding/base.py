@@ -28,9 +28,11 @@ class Encoding:
     """How many planes, the first, mark squares. Each of the others holds one number all over."""
     highest: np.ndarray
     """The greatest value of each plane, shaped to divide an observation by."""
+    squares: int
+    """Of a plane: those of the game's grid."""
     actions: int
     move_planes: int
-    """Actions below 64 times this are `64 * plane + square`, as a convolution puts them out."""
+    """Actions below `squares` times this are `squares * plane + square`, as from a convolution."""
 
     def __init__(
         self,
@@ -44,7 +46,8 @@ class Encoding:
         levels = {**levels, **COMMON_LEVELS}
         self.game, self.planes, self.boards = game, (*boards, *levels), len(boards)
         self.highest = np.array([1] * len(boards) + [*levels.values()], np.uint8)[:, None, None]
-        self.move_planes, self.actions = move_planes, 64 * move_planes + other_actions
+        self.squares = len(game.size.grid.squares)
+        self.move_planes, self.actions = move_planes, self.squares * move_planes + other_actions
         if self.actions > MAX_ACTIONS:
             raise InputError(
                 f"{game.spec} would have {self.actions:,} actions, and the limit is {MAX_ACTIONS:,}"
@@ -55,13 +58,13 @@ class Encoding:
     @property
     def shape(self) -> tuple[int, int, int]:
         """Of one observation: planes, ranks and files."""
-        return len(self.planes), 8, 8
+        return len(self.planes), self.game.size.grid.ranks, self.game.size.grid.files
 
     def observe(self, states: State | Sequence[State]) -> np.ndarray:
         """The observation of a state, or those of several."""
         if isinstance(states, State):
             return self.observe([states])[0]
-        out = np.empty((len(states), 64 * len(self.planes)), np.uint8)
+        out = np.empty((len(states), self.squares * len(self.planes)), np.uint8)
         observe_all(self._coder, *self._positions(states), out)
         return out.reshape(-1, *self.shape)
 

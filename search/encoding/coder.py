@@ -18,10 +18,13 @@ from numba.extending import intrinsic
 from search.compiler import llvm
 from search.compiler.dispatch import dispatched, register
 from search.compiler.jit import Array, Bitboard, Record, helper, inline, kernel
+from search.compiler.wide import WIDE
 from search.game import rules
+from search.game.board import FULL, LARGEST
 from search.game.codes import TARGET_SHIFT
 from search.game.judge import occurrences, sensible_moves
-from search.kernel.bits import flip
+from search.kernel.bits import flip, wide
+from search.kernel.grid import as_bitboards, grid_squares, rank_step
 from search.kernel.memory import stack_array
 
 MAX_PLANES = 128
@@ -29,7 +32,7 @@ MAX_LEGAL = 3400  # more than any position has: see MAX_MOVES
 MAX_ACTIONS = 2**15  # an action is an int16
 COMMON_LEVELS = {"Black to move": 1, "repetitions": 2, "clock": 100}
 
-_planes = stack_array(types.int64, MAX_PLANES)
+_planes = stack_array(types.int64, 2 * MAX_PLANES)
 
 
 @dispatched
@@ -58,21 +61,33 @@ def as_seen(state: Record, squares: Bitboard) -> Bitboard:
 
 @inline
 def squares_as_seen(state: Record, move: int) -> int:
-    """The twelve bits of a move's two squares, from the mover's side."""
+    """The twelve bits of a move's two squares on 8×8, from the mover's side."""
     return (move ^ state.side * (56 | 56 << TARGET_SHIFT)) & 4095
+
+
+@inline
+def place_as_seen(state: Record, square: int) -> tuple[int, int]:
+    """The file and rank of a square on any grid, from the mover's side."""
+    square, step = np.uint64(square), np.uint64(rank_step(state))
+    file, rank = wide(square % step), wide(square // step)
+    return file, grid_squares(state) // rank_step(state) - 1 - rank if state.side else rank
 
 
 @intrinsic
 def _spread(typing: Any, out: Any, start: Any, bits: Any) -> Any:
-    """Write a bitboard as 64 bytes."""
+    """Write a bitboard as a byte for each square of its grid."""
+    count = len((LARGEST if bits == WIDE else FULL).squares)
 
     def emit(context: Any, builder: Any, call: Any, args: Any) -> None:
-        plane = ir.VectorType(ir.IntType(8), 64)
-        cells = builder.zext(builder.bitcast(args[2], ir.VectorType(ir.IntType(1), 64)), plane)
+        plane, squares = (
+            ir.VectorType(ir.IntType(8), count),
+            builder.trunc(args[2], ir.IntType(count)),
+        )
+        cells = builder.zext(builder.bitcast(squares, ir.VectorType(ir.IntType(1), count)), plane)
         place = builder.bitcast(llvm.address(context, builder, out, *args[:2]), plane.as_pointer())
         builder.store(cells, place, align=1)
 
-    return (types.none(out, types.int64, types.int64), emit) if out.dtype == types.uint8 else None
+    return (types.none(out, types.int64, bits), emit) if out.dtype == types.uint8 else None
 
 
 @intrinsic
@@ -87,15 +102,15 @@ def _fill(typing: Any, out: Any, start: Any, count: Any, value: Any) -> Any:
 @helper
 def observe(coder: Record, state: Record, keys: Array, here: int, out: Array) -> None:
     """Write the planes of a position, whose key is `keys[here]`, to a row of bytes."""
-    planes, count = _planes(), coder.planes
+    planes, count, size = as_bitboards(state, _planes()), coder.planes, grid_squares(state)
     describe(coder, state, planes)
     planes[count - 3] = state.side
     planes[count - 2] = min(occurrences(keys, here, here, keys[here]), 2)
     planes[count - 1] = min(state.clock, 100)
     for plane in range(coder.boards):
-        _spread(out, 64 * plane, as_seen(state, planes[plane]))
+        _spread(out, size * plane, as_seen(state, planes[plane]))
     for plane in range(coder.boards, count):
-        _fill(out, 64 * plane, 64, planes[plane])
+        _fill(out, size * plane, size, wide(planes[plane]))
 
 
 @helper

@@ -4,12 +4,13 @@ from pathlib import Path
 
 from search.compiler.jit import Array, Record, inline
 from search.encoding.base import Encoding
-from search.encoding.coder import coder_type, squares_as_seen
+from search.encoding.coder import coder_type, place_as_seen
 from search.game import rules
 from search.game.base import Game
-from search.game.codes import DETAIL_SHIFT, IDENTITY
+from search.game.codes import IDENTITY
 from search.game.state import State
 from search.inputs.errors import InputError
+from search.kernel.grid import grid_squares, origin_on, rank_step, target_on
 
 
 @inline
@@ -22,7 +23,10 @@ def _describe(coder: Record, state: Record, out: Array) -> None:
 
 @inline
 def _action_of(coder: Record, state: Record, move: int) -> int:
-    return squares_as_seen(state, move)
+    file, rank = place_as_seen(state, origin_on(state, move))
+    to_file, to_rank = place_as_seen(state, target_on(state, move))
+    step = rank_step(state)
+    return grid_squares(state) * (step * to_rank + to_file) + step * rank + file
 
 
 _CODER = coder_type(Path(__file__), _describe, _action_of)
@@ -31,7 +35,8 @@ _CODER = coder_type(Path(__file__), _describe, _action_of)
 class PlainEncoding(Encoding):
     def check(self, state: State) -> None:
         super().check(state)
-        if ((state.move_codes(safe=False) & IDENTITY) >> DETAIL_SHIFT).any():
+        last = self.game.size.cells - 1
+        if (state.move_codes(safe=False) & IDENTITY & ~self.game.size.move(last, last)).any():
             raise InputError(
                 f"a move of {self.game.spec} is more than its two squares in {state.position}: "
                 "give its definition an `encoding`"
@@ -39,7 +44,7 @@ class PlainEncoding(Encoding):
 
 
 def plain_encoding(game: Game) -> Encoding:
-    """Action `64 * target + origin`, with both squares as the mover sees them."""
+    """Action `squares * target + origin`, with both squares as the mover sees them."""
     names = game.rules.plane_names
     boards = [f"{owner} {name}" for owner in ("own", "opposing") for name in names]
-    return PlainEncoding(game, _CODER, boards, {}, 64)
+    return PlainEncoding(game, _CODER, boards, {}, len(game.size.grid.squares))

@@ -24,6 +24,8 @@ class Loaded:
     """An evaluation that has been read and checked for a game."""
 
     dtype: np.dtype
+    cells: int
+    """The bits of the game's bitboards."""
     weights: np.ndarray
     """The linear weights, packed. With a network, they are those that it adds to."""
     network: Network | None = None
@@ -55,7 +57,7 @@ class Loaded:
 
     def attach(self, evaluator: np.ndarray) -> None:
         """Give it the addresses of the weights. They hold in this process, while this lives."""
-        policy = installed_policy(self.network if self.with_policy else None)
+        policy = installed_policy(self.network if self.with_policy else None, self.cells)
         evaluator["policy"] = policy.ctypes.data
         if self.network:
             evaluator["network"] = installed_value(self.network).ctypes.data
@@ -89,11 +91,11 @@ class EvaluationChoice:
         if self._is_own:
             file = None if self.weights is None else Path(os.path.expanduser(str(self.weights)))
             dtype, tables = own_evaluation(Path(os.path.expanduser(str(self.source))), file)
-            return Loaded(dtype, np.zeros(0, np.int64), tables=tables)
+            return Loaded(dtype, game.size.cells, np.zeros(0, np.int64), tables=tables)
         weights = packed_weights(self.linear(game))
         if network := self._network(game):
             weights = packed_weights(network.linear_weights(game))
-        return Loaded(BUILT_IN, weights, network)
+        return Loaded(BUILT_IN, game.size.cells, weights, network)
 
     def linear(self, game: Game) -> np.ndarray:
         if not isinstance(self.weights, np.ndarray):

@@ -30,10 +30,10 @@ def installed_value(network: Network) -> np.ndarray:
     return _VALUES[network]
 
 
-def installed_policy(network: Network | None) -> np.ndarray:
+def installed_policy(network: Network | None, cells: int) -> np.ndarray:
     """The same for `policy.WEIGHTS`. Without a learnt policy, it is the prior from captures."""
     if network is None or network.policy is None:
-        return _prior_from_captures()
+        return _prior_from_captures(cells)
     if network not in _POLICIES:
         record = _record(policy.WEIGHTS, network.policy)
         record["hidden"] = policy.HIDDEN
@@ -42,8 +42,8 @@ def installed_policy(network: Network | None) -> np.ndarray:
 
 
 @cache
-def _prior_from_captures() -> np.ndarray:
-    return _record(policy.WEIGHTS, {"tables": policy.tables_from_captures()})
+def _prior_from_captures(cells: int) -> np.ndarray:
+    return _record(policy.WEIGHTS, {"tables": policy.tables_from_captures(cells)})
 
 
 def _record(dtype: np.dtype, tables: Mapping[str, np.ndarray]) -> np.ndarray:

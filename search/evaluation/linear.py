@@ -34,13 +34,13 @@ def weights_from_moves(terms: Terms, moves: np.ndarray, size: Size = FULL) -> np
     """
     weights = np.zeros((terms.size, 2), np.int32)
     mean = np.nanmean(moves, axis=1)
-    board, squares = np.zeros_like(moves), list(size.squares)
+    board, squares = np.zeros((len(moves), FULL.cells)), list(size.squares)
     board[:, np.take(size.spread(), squares)] = np.nan_to_num(moves - mean[:, None])[:, squares]
     board = board.reshape(-1, 8, 8)
     # The middle rank or file of an odd board is seen on either side of the gap.
-    if size.ranks % 2:
+    if size.ranks % 2 and size.ranks < FULL.ranks:
         board[:, 7 - size.ranks // 2] = board[:, size.ranks // 2]
-    if size.files % 2:
+    if size.files % 2 and size.files < FULL.files:
         board[..., 7 - size.files // 2] = board[..., size.files // 2]
     folded = (board[..., :4] + board[..., :3:-1]) / 2
     terms.table(weights, "material")[:] = np.rint(SCORE_PER_MOVE * mean)[..., None]

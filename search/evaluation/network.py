@@ -22,6 +22,7 @@ from search.evaluation.evaluator import FULL_TRUST
 from search.evaluation.nnue import MAX_HIDDEN, MAX_WORDS
 from search.evaluation.weights import MAX_WEIGHT, as_tables, from_tables
 from search.game.base import Game
+from search.game.board import FULL, LARGEST
 from search.inputs.errors import InputError
 from search.kernel.vectors import LANES
 from search.storage.checked import Damaged, parse_json
@@ -33,9 +34,9 @@ MAX_OUTPUT = 127  # times a clipped accumulator, this still fits 16 bits
 _DIGEST_BYTES = 32
 
 
-def shapes(planes: int, hidden: int) -> dict[str, tuple[int, ...]]:
+def shapes(planes: int, cells: int, hidden: int) -> dict[str, tuple[int, ...]]:
     """Each table of a network. An axis of two runs over the opening and the ending."""
-    rows = 2 * planes * 64
+    rows = 2 * planes * cells
     return {
         "rows": (rows, hidden),
         "bias": (hidden,),
@@ -57,6 +58,7 @@ class _Head:
     planes: tuple[str, ...]
     linear: dict[str, Any] | None
     policy: bool = False
+    cells: int = FULL.cells
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,6 +83,11 @@ class Network:
     def hidden(self) -> int:
         return len(self.tables["bias"])
 
+    @property
+    def cells(self) -> int:
+        """The bits of each plane."""
+        return len(self.tables["direct"]) // (2 * len(self.planes))
+
     def to_bytes(self) -> bytes:
         head = {
             "kind": KIND,
@@ -92,12 +99,13 @@ class Network:
             "positions": self.positions,
             "hidden": self.hidden,
             "planes": self.planes,
+            "cells": self.cells,
             "policy": self.policy is not None,
             "linear": self.linear,
         }
-        tables = [self.tables[name] for name in shapes(len(self.planes), self.hidden)]
+        tables = [self.tables[name] for name in shapes(len(self.planes), self.cells, self.hidden)]
         if self.policy:
-            tables += [self.policy[name] for name in policy.shapes(len(self.planes))]
+            tables += [self.policy[name] for name in policy.shapes(len(self.planes), self.cells)]
         numbers = (table.astype("<i2").tobytes() for table in tables)
         content = b"".join([json.dumps(head).encode(), b"\n", *numbers])
         return content + sha256(content).digest()
@@ -122,13 +130,13 @@ class Network:
     def _with_planes_of(self, game: Game, name: str) -> "Network":
         """A game may have more planes, after the network's. Those count for nothing."""
         planes = game.evaluation.planes
-        if planes[: len(self.planes)] != self.planes:
+        if planes[: len(self.planes)] != self.planes or self.cells != game.size.cells:
             raise InputError(
                 f"{name} is a network for {self.game}, whose features are not those of {game.spec}"
             )
         if planes == self.planes:
             return self
-        added = ((0, 2 * 64 * (len(planes) - len(self.planes))), (0, 0))
+        added = ((0, 2 * self.cells * (len(planes) - len(self.planes))), (0, 0))
         rows = {table: np.pad(self.tables[table], added) for table in ("rows", "direct")}
         moves = self.policy and {**self.policy, "rows": np.pad(self.policy["rows"], added)}
         return replace(self, planes=planes, tables={**self.tables, **rows}, policy=moves)
@@ -145,7 +153,8 @@ def variant_of(game: Game) -> str:
 def linear_network(game: Game, weights: np.ndarray) -> Network:
     """Linear weights, of shape (features, 2), as a network that adds nothing to them."""
     planes = game.evaluation.planes
-    tables = {name: np.zeros(shape, np.int16) for name, shape in shapes(len(planes), 0).items()}
+    wanted = shapes(len(planes), game.size.cells, 0)
+    tables = {name: np.zeros(shape, np.int16) for name, shape in wanted.items()}
     tables["trust"][:] = FULL_TRUST
     return Network(game.spec, variant_of(game), planes, tables, as_tables(game, weights))
 
@@ -200,7 +209,10 @@ def _parsed(head: _Head, numbers: np.ndarray) -> Network:
     planes, hidden = head.planes, head.hidden
     if hidden not in range(0, MAX_HIDDEN + 1, LANES) or not 0 < 2 * len(planes) <= MAX_WORDS:
         raise ValueError(f"no network has {hidden} hidden units and {len(planes)} planes")
-    wanted = shapes(len(planes), hidden), policy.shapes(len(planes)) if head.policy else {}
+    if head.cells not in (FULL.cells, LARGEST.cells):
+        raise ValueError(f"no network has planes of {head.cells} bits")
+    inputs = len(planes), head.cells
+    wanted = shapes(*inputs, hidden), policy.shapes(*inputs) if head.policy else {}
     first, second = (sum(map(math.prod, each.values())) for each in wanted)
     if len(numbers) != first + second:
         raise ValueError(f"it holds {len(numbers):,} weights, not {first + second:,}")

@@ -11,8 +11,10 @@ from numba import types
 from search.compiler.jit import Record, helper, inline
 from search.evaluation.linear import tapered
 from search.game import rules
+from search.game.board import LARGEST, SEAT_FLIP, SEAT_MIRROR
 from search.game.codes import FULL_PHASE, LOGIT_SCORE, MAX_PLANES, MAX_PLY
-from search.kernel.bits import lowest, rest, shr, wide
+from search.kernel.bits import has, lowest, rest, wide
+from search.kernel.grid import as_bitboards, cells, is_wide
 from search.kernel.memory import record_at, stack_array
 from search.kernel.vectors import (
     LANES,
@@ -29,7 +31,7 @@ from search.kernel.vectors import (
 
 MAX_HIDDEN = 512
 MAX_WORDS = 2 * MAX_PLANES  # the planes of both sides
-MAX_ROWS = 64 * MAX_WORDS
+MAX_ROWS = LARGEST.cells * MAX_WORDS
 FRAMES = MAX_PLY + 2
 EMPTY = FRAMES - 1  # the frame of a position with no feature
 
@@ -50,8 +52,8 @@ WEIGHTS = np.dtype(
 # What each thread has to itself.
 FIELDS = [
     ("accumulators", "i2", (FRAMES * 2 * MAX_HIDDEN,)),  # by frame: White's, then Black's
-    ("planes", "i8", (FRAMES * MAX_WORDS,)),
-    ("changes", "i8", (MAX_WORDS,)),
+    ("planes", "i8", (2 * FRAMES * MAX_WORDS,)),  # these two are for `as_bitboards`
+    ("changes", "i8", (2 * MAX_WORDS,)),
     ("direct_sum", "i8", (FRAMES,)),  # as White sees it, less as Black sees it
     ("mirrors", "i8", (FRAMES,)),  # a bit for each side
     ("network", "i8"),  # the address of its WEIGHTS, which all threads share
@@ -63,15 +65,16 @@ _row_list = stack_array(types.int32, 3 * MAX_ROWS)
 
 
 @inline
-def turn_of(side: int, mirrored: int) -> int:
-    """What to XOR a square with to see it as a side does."""
-    return 56 * side ^ 7 * mirrored
+def turn_of(state: Record, side: int, mirrored: int) -> int:
+    """What to XOR a seat with to see it as a side does."""
+    return SEAT_FLIP * side ^ SEAT_MIRROR * mirrored if is_wide(state) else 56 * side ^ 7 * mirrored
 
 
 @inline
-def row_of(word: int, bit: int, side: int, turn: int) -> int:
+def row_of(state: Record, word: int, bit: int, side: int, turn: int) -> int:
     """A feature's row as a side sees it. Its own words are the even ones, and facts do not turn."""
-    return (word ^ side) << 6 | bit ^ (turn if word > 1 else 0)
+    seat = rules.seat(state, bit) if word > 1 else bit
+    return (word ^ side) * cells(state) | seat ^ (turn if word > 1 else 0)
 
 
 @helper
@@ -81,21 +84,19 @@ def network_score(net: Record, state: Record, source: int, frame: int) -> int:
     if net.mirrors[np.uint64(source)] != mirrors:
         source = EMPTY
     planes = rules.planes(state, 0), rules.planes(state, 1)
-    words = replace_words(net.planes, source * MAX_WORDS, frame * MAX_WORDS, net.changes, planes)
+    kept, changes = as_bitboards(state, net.planes), as_bitboards(state, net.changes)
+    words = replace_words(kept, source * MAX_WORDS, frame * MAX_WORDS, changes, planes)
 
     weights, hidden, listed, end = _weights_at(net.network), net.hidden, _row_list(), 0
     direct = net.direct_sum[np.uint64(source)]
     while words:
         word = lowest(words)
-        bits, present = (
-            net.changes[np.uint64(word)],
-            net.planes[np.uint64(frame * MAX_WORDS + word)],
-        )
+        bits, present = changes[np.uint64(word)], kept[np.uint64(frame * MAX_WORDS + word)]
         while bits:
             bit = lowest(bits)
-            sign = 2 * (shr(present, bit) & 1) - 1
-            white_row = row_of(word, bit, 0, turn_of(0, mirrors & 1))
-            black_row = row_of(word, bit, 1, turn_of(1, mirrors >> 1))
+            sign = 2 * has(present, bit) - 1
+            white_row = row_of(state, word, bit, 0, turn_of(state, 0, mirrors & 1))
+            black_row = row_of(state, word, bit, 1, turn_of(state, 1, mirrors >> 1))
             worth = weights.direct[np.uint64(white_row)] - weights.direct[np.uint64(black_row)]
             direct += sign * worth
             listed[np.uint64(end)] = sign

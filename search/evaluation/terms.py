@@ -8,8 +8,10 @@ import numpy as np
 from numba import types
 from numba.extending import overload
 
-from search.compiler.jit import INLINE_OPTIONS, Array, inline
+from search.compiler.jit import INLINE_OPTIONS, Array, Record, inline
+from search.game.board import SEAT_FLIP, SEAT_MIRROR, SEAT_STEP
 from search.kernel.bits import wide
+from search.kernel.grid import is_wide
 
 PLANE_TERMS = 8 * 4  # a kind's squares, with the two halves of the board alike
 
@@ -56,6 +58,16 @@ _FOLDED = np.array([s // 8 * 4 + min(s % 8, 7 - s % 8) for s in range(64)], np.u
 def folded(side: int, square: int) -> int:
     """Where a square stands in a `squares` table, as a side sees the board."""
     return wide(_FOLDED[(square ^ 56 * side) & 63])
+
+
+@inline
+def folded_seat(state: Record, side: int, seat: int) -> int:
+    """The same for `rules.seat`. The middle squares of a large board share their places."""
+    if not is_wide(state):
+        return folded(side, seat)
+    corner = seat & SEAT_MIRROR - 1
+    square = 8 * min(corner // SEAT_STEP, 3) + min(corner % SEAT_STEP, 3)
+    return folded(side ^ (seat >= SEAT_FLIP), square)
 
 
 def term(sink: Array, index: int, count: int) -> int:

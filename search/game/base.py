@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import random
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from functools import cached_property
@@ -15,8 +16,8 @@ import numpy as np
 from search.compiler.jit import entry_point
 from search.evaluation.description import Evaluation, plain_evaluation
 from search.game import turn
-from search.game.board import FULL, SQUARE_NAMES, SQUARES, Size, diagram
-from search.game.codes import REASONS, TARGET_SHIFT
+from search.game.board import SQUARE_PATTERN, Size, diagram
+from search.game.codes import REASONS
 from search.game.registry import remake
 from search.game.state import State
 from search.inputs.errors import InputError, quoted, unknown, within
@@ -29,6 +30,7 @@ Packed = np.ndarray
 
 MAX_POSITION_LENGTH = 300
 MAX_OPENING_PLIES = 200
+_TWO_SQUARES = re.compile(f"({SQUARE_PATTERN})({SQUARE_PATTERN})")
 
 
 class Piece(NamedTuple):
@@ -64,7 +66,10 @@ class Game(ABC):
     """Whether no position can come again once the no-progress count has been reset."""
     files: tuple[str, ...] = ()
     """The user's own files that the spec names."""
-    size: Size = FULL
+
+    @cached_property
+    def size(self) -> Size:
+        return self.rules.size
 
     @cached_property
     def dtype(self) -> np.dtype:
@@ -184,17 +189,17 @@ class Game(ABC):
 
     def read_move(self, packed: Packed, text: str) -> int:
         """The identity bits of the move that the text names, legal or not."""
-        name = text.strip().lower()
-        if name[:2] not in SQUARES or name[2:] not in SQUARES:
+        names, squares = _TWO_SQUARES.fullmatch(text.strip().lower()), self.size.by_name
+        if not (names and names[1] in squares and names[2] in squares):
             raise InputError(f"{quoted(text)} is not a move such as a2a3")
-        return SQUARES[name[:2]] | SQUARES[name[2:]] << TARGET_SHIFT
+        return self.size.move(squares[names[1]], squares[names[2]])
 
     def write_move(self, packed: Packed, move: int) -> str:
-        return SQUARE_NAMES[move & 63] + SQUARE_NAMES[move >> TARGET_SHIFT & 63]
+        return "".join(self.size.names[square] for square in self.size.ends(move))
 
     @abstractmethod
     def pieces(self, packed: Packed) -> dict[int, Piece]:
-        """The pieces on the board by square: a1 is 0, h1 is 7 and h8 is 63."""
+        """The pieces on the board by square, as `size` numbers them."""
 
     def drawings(self) -> Mapping[str, Callable[[Packed], str]]:
         """How to draw a position as text, for each view."""

@@ -3,11 +3,13 @@
 # A move is one int32. Bits 0-5 are the square left and bits 6-11 the square reached. Bits 12-19
 # are the game's own, and so are bits 24 and 25. These identify the move within a position, and are
 # never all zero. Bits 20-22 are the kind of piece that moves. A game with over eight kinds adds
-# bit 23, which the search ignores. Bit 26 is a flag of the game's own.
+# bit 23, which the search ignores. Bit 26 is a flag of the game's own. On a large board a square
+# has a seventh bit, and those of the two squares take bits 24 and 25.
 TARGET_SHIFT = 6
 DETAIL_SHIFT = 12
 PIECE_SHIFT = 20
 EXTRA_SHIFT = 24
+ORIGIN_HIGH, TARGET_HIGH = 1 << EXTRA_SHIFT, 2 << EXTRA_SHIFT
 FLAG = 1 << 26
 IDENTITY = (1 << PIECE_SHIFT) - 1 | 3 << EXTRA_SHIFT
 MOVE_BITS = 27

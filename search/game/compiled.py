@@ -12,11 +12,14 @@ import numpy as np
 from numba import types
 
 from search.compiler.dispatch import register
-from search.compiler.jit import Array, Bitboard, Record
+from search.compiler.jit import Array, Bitboard, Record, inline
 from search.compiler.user_code import checked_helper
+from search.compiler.wide import WIDE
 from search.game import rules
+from search.game.board import FULL, LARGEST, WIDE_FIELD, Size
 from search.game.codes import MAX_PLANES
 from search.inputs.errors import InputError
+from search.kernel.grid import within
 
 Lister = Callable[[Record, Array, int], int]
 Change = Callable[[Record], None]
@@ -70,7 +73,10 @@ class Rules:
     mirrored: Callable[[Record, int], bool] | None = None
     structure: Callable[[Record], tuple[int, int, int]] | None = None
     checking_squares: Callable[[Record, Array], None] | None = None
+    seat: Callable[[Record, int], int] | None = None
 
+    size: Size = FULL
+    """A board with over eight files or ranks has bitboards of 128 bits."""
     name: str = "game"
     """What the record's type is called in numba's messages."""
     hooks: Mapping[Callable[..., Any], Any] = field(default_factory=dict)
@@ -81,6 +87,8 @@ class Rules:
     def __post_init__(self) -> None:
         if not 2 <= len(self.plane_names) <= MAX_PLANES:
             raise InputError(f"`plane_names` must name the facts and 1 to {MAX_PLANES - 1} planes")
+        if not (min(self.size) > 0 and LARGEST.holds(self.size.files - 1, self.size.ranks - 1)):
+            raise InputError(f"`size` is at most {LARGEST.files} files by {LARGEST.ranks} ranks")
 
     @cached_property
     def dtype(self) -> np.dtype:
@@ -88,18 +96,30 @@ class Rules:
         names = (each.name for each in dataclasses.fields(self) if hasattr(rules, each.name))
         given = {name: getattr(self, name) for name in names if getattr(self, name) is not None}
         functions = {getattr(rules, name): _compiled(name, value) for name, value in given.items()}
-        count = len(self.plane_names)
+        count, is_wide = len(self.plane_names), self.size.is_wide
+        if is_wide and not self.seat:
+            functions[rules.seat] = _seat_on(self.size)
         functions[rules.planes] = checked_helper(
             self.planes,
             "`planes`",
-            types.UniTuple(types.int64, count),
+            types.UniTuple(WIDE if is_wide else types.int64, count),
             f"{count} bitboards, one for each of `plane_names`",
         )
         functions |= self.hooks
         written = (value.py_func for value in functions.values() if hasattr(value, "py_func"))
         files = {Path(function.__code__.co_filename) for function in written}
         sources = [Path(rules.__file__), *files, *self.sources]
-        return register(self.name, list(self.fields), sources, functions)
+        return register(self.name, [*self.fields, *[WIDE_FIELD] * is_wide], sources, functions)
+
+
+def _seat_on(size: Size) -> Callable[[Record, int], int]:
+    seats = np.array(size.seats())
+
+    @inline
+    def seat(state: Record, square: int) -> int:
+        return seats[within(state, square)]
+
+    return seat
 
 
 def _compiled(name: str, value: Any) -> Any:

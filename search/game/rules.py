@@ -11,7 +11,7 @@ and counts are empty once the game's own rules have ended it. They leave the hou
 
 from search.compiler.dispatch import dispatched, optional
 from search.compiler.jit import Array, Bitboard, Record
-from search.evaluation.terms import PLANE_TERMS, folded, term
+from search.evaluation.terms import PLANE_TERMS, folded_seat, term
 from search.game.codes import (
     FULL_PHASE,
     LOSS,
@@ -23,8 +23,9 @@ from search.game.codes import (
     REPETITION,
     STAND_PAT,
 )
-from search.kernel.bits import lowest, popcount, rest, shr, wide
-from search.kernel.lists import move_buffer, target
+from search.kernel.bits import has, lowest, popcount, rest, wide, word_of
+from search.kernel.grid import as_bitboard, target_on
+from search.kernel.lists import move_buffer
 from search.kernel.rng import mix
 
 _PIECE = 100  # score
@@ -88,7 +89,7 @@ def key(state: Record) -> int:
     found = 1 + wide(state.side)
     for side in range(2):
         for bits in planes(state, side):
-            found = mix(mix(found) ^ bits)
+            found = mix(mix(found) ^ word_of(bits))
     return found
 
 
@@ -148,10 +149,10 @@ def in_check(state: Record) -> bool:
 @optional
 def gain(state: Record, move: int) -> int:
     """Roughly what a move wins at once, in units of score. It is 0 for a quiet move."""
-    prey = 0
+    prey = as_bitboard(state, 0)
     for bits in planes(state, state.side ^ 1)[1:]:
         prey |= bits
-    return _PIECE * (shr(prey, target(move)) & 1)
+    return _PIECE * has(prey, target_on(state, move))
 
 
 @optional
@@ -187,7 +188,8 @@ def terms(state: Record, sink: Array) -> int:
         for kind, bits in enumerate(kinds):
             total += term(sink, kind, (1 - 2 * side) * popcount(bits))
             while bits:
-                square = len(kinds) + PLANE_TERMS * kind + folded(side, lowest(bits))
+                place = seat(state, lowest(bits))
+                square = len(kinds) + PLANE_TERMS * kind + folded_seat(state, side, place)
                 total, bits = total + term(sink, square, 1 - 2 * side), rest(bits)
     return total
 
@@ -209,6 +211,12 @@ def mirrored(state: Record, side: int) -> bool:
     If it always sees its king on the same half, a network learns both halves from each position.
     """
     return False
+
+
+@optional
+def seat(state: Record, square: int) -> int:
+    """The number that a network knows a square by. On a large board it is from `Size.seats`."""
+    return square
 
 
 @optional

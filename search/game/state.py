@@ -114,7 +114,7 @@ class State:
 
     @property
     def pieces(self) -> dict[int, Piece]:
-        """A `Piece` (its side, letter and name) for each occupied square. a1 is 0 and h8 is 63."""
+        """A `Piece` (its side, letter and name) for each occupied square. See `Game.size`."""
         return self._game.pieces(self.packed)
 
     def play(self, move: str) -> State:

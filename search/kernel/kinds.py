@@ -13,7 +13,8 @@ _WORD = ir.IntType(64)
 
 def _words(context: Any, builder: Any, array_type: Any, array: Any) -> list[Any]:
     first = llvm.address(context, builder, array_type, array)
-    return [builder.load(builder.gep(first, [_WORD(n)])) for n in range(array_type.shape[0])]
+    places = (builder.gep(first, [_WORD(n)]) for n in range(array_type.shape[0]))
+    return [context.unpack_value(builder, array_type.dtype, place) for place in places]
 
 
 @intrinsic
@@ -36,13 +37,13 @@ def kind_at(typing: Any, kinds: Any, square: Any) -> Any:
 @intrinsic
 def each_kind(typing: Any, kinds: Any, squares: Any) -> Any:
     """A tuple of the bitboards, each cut down to some squares."""
-    result = types.UniTuple(types.int64, kinds.shape[0])
+    result = types.UniTuple(kinds.dtype, kinds.shape[0])
 
     def emit(context: Any, builder: Any, call: Any, args: Any) -> Any:
         words = _words(context, builder, kinds, args[0])
         return context.make_tuple(builder, result, [builder.and_(word, args[1]) for word in words])
 
-    return result(kinds, types.int64), emit
+    return result(kinds, kinds.dtype), emit
 
 
 @intrinsic

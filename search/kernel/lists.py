@@ -9,8 +9,16 @@ from numba.extending import intrinsic, overload
 
 from search.compiler import llvm
 from search.compiler.jit import INLINE_OPTIONS, Array, Bitboard, inline
-from search.game.codes import DETAIL_SHIFT, MAX_MOVES, PIECE_SHIFT, TARGET_SHIFT
-from search.kernel.bits import popcount, rest, trailing_zeros
+from search.compiler.wide import WIDE
+from search.game.codes import (
+    DETAIL_SHIFT,
+    MAX_MOVES,
+    ORIGIN_HIGH,
+    PIECE_SHIFT,
+    TARGET_HIGH,
+    TARGET_SHIFT,
+)
+from search.kernel.bits import lowest, popcount, rest, shr, trailing_zeros, wide
 from search.kernel.memory import stack_array
 
 move_buffer = stack_array(types.int32, MAX_MOVES)
@@ -23,7 +31,10 @@ FROM_AND_TO_TARGET = TO_TARGET + 1
 
 
 def emit(out: Array | None, n: int, targets: Bitboard, base: int, stride: int) -> int:
-    """Add the move `base + square * stride` for each target. With `out` None, only count."""
+    """Add the move `base + square * stride` for each target. With `out` None, only count.
+
+    On a large board, moves by an offset need `emit_steps`.
+    """
     raise TypeError("emit can be called from compiled code only")
 
 
@@ -31,7 +42,36 @@ def emit(out: Array | None, n: int, targets: Bitboard, base: int, stride: int) -
 def _emit(out: Any, n: Any, targets: Any, base: Any, stride: Any) -> Any:
     if isinstance(out, types.NoneType):
         return _count
+    if targets == WIDE:
+        return _write_halves
     return _write_at_once if llvm.cpu_has("avx512vbmi2") and not llvm.checks_bounds() else _write
+
+
+def emit_steps(out: Array, n: int, targets: Bitboard, offset: int) -> int:
+    """Add for each target the plain move that comes from `offset` squares before it."""
+    raise TypeError("emit_steps can be called from compiled code only")
+
+
+@overload(emit_steps, jit_options=INLINE_OPTIONS, strict=False)
+def _emit_steps(out: Any, n: Any, targets: Any, offset: Any) -> Any:
+    return _write_each_step if targets == WIDE else _write_steps
+
+
+def _write_steps(out: Array, n: int, targets: Bitboard, offset: int) -> int:
+    return emit(out, n, targets, -offset, FROM_AND_TO_TARGET)
+
+
+def _write_each_step(out: Array, n: int, targets: Bitboard, offset: int) -> int:
+    while targets:
+        out[np.uint64(n)] = make_move(lowest(targets) - offset, lowest(targets))
+        n, targets = n + 1, rest(targets)
+    return n
+
+
+def _write_halves(out: Array, n: int, targets: Bitboard, base: int, stride: int) -> int:
+    n = emit(out, n, wide(targets), base, stride)
+    high = TARGET_HIGH | (stride & 1) * ORIGIN_HIGH
+    return emit(out, n, wide(shr(targets, 64)), base | high, stride)
 
 
 def _count(out: None, n: int, targets: Bitboard, base: int, stride: int) -> int:
@@ -87,11 +127,13 @@ def _store_sixteen(typing: Any, out: Any, n: Any, targets: Any, base: Any, strid
 @inline
 def make_move(origin: int, target: int) -> int:
     """A move that is no more than its two squares."""
-    return origin | target << TARGET_SHIFT
+    low = origin & 63 | (target & 63) << TARGET_SHIFT
+    return low | (origin >> 6) * ORIGIN_HIGH | (target >> 6) * TARGET_HIGH
 
 
 @inline
 def origin(move: int) -> int:
+    """On a board of up to 8×8. `search.kernel.grid` has these two for any board."""
     return move & 63
 
 

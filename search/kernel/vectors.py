@@ -158,18 +158,19 @@ def replace_words(typing: Any, words: Any, old: Any, new: Any, changes: Any, val
         data = llvm.address(context, builder, words, args[0])
         differences = llvm.address(context, builder, changes, args[3])
         before, after = builder.gep(data, [args[1]]), builder.gep(data, [args[2]])
-        word = ir.IntType(64)
+        word, bits = ir.IntType(64), words.dtype
         changed = word(0)
         for index in range(2 * len(values[0])):
+            old, new, change = (
+                builder.gep(at, [word(index)]) for at in (before, after, differences)
+            )
             value = builder.extract_value(args[4], [index % 2, index // 2])
-            difference = builder.xor(value, builder.load(builder.gep(before, [word(index)])))
-            builder.store(value, builder.gep(after, [word(index)]))
-            builder.store(difference, builder.gep(differences, [word(index)]))
-            differs = builder.zext(builder.icmp_unsigned("!=", difference, word(0)), word)
-            changed = builder.or_(changed, builder.shl(differs, word(index)))
+            difference = builder.xor(value, context.unpack_value(builder, bits, old))
+            context.pack_value(builder, bits, value, new)
+            context.pack_value(builder, bits, difference, change)
+            differs = builder.icmp_unsigned("!=", difference, value.type(0))
+            changed = builder.or_(changed, builder.shl(builder.zext(differs, word), word(index)))
         return changed
 
-    if 2 * len(values[0]) > changes.shape[0]:
-        raise TypeError(f"at most {changes.shape[0] // 2} words fit, not {len(values[0])}")
-    pair = types.UniTuple(types.UniTuple(types.int64, len(values[0])), 2)
+    pair = types.UniTuple(types.UniTuple(words.dtype, len(values[0])), 2)
     return types.int64(words, types.int64, types.int64, changes, pair), emit

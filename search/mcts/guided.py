@@ -133,7 +133,7 @@ class GuidedSearch:
             depths=np.zeros(size, np.int64),
             waiting=np.zeros(size, np.int64),
             actions=np.zeros((size, MAX_LEGAL), np.int16),
-            observations=byte_rows(size, 64 * len(self.encoding.planes)),
+            observations=byte_rows(size, self.encoding.squares * len(self.encoding.planes)),
             masks=np.ones((size, self.encoding.actions), np.uint8),
         )
 

@@ -5,13 +5,14 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import NamedTuple
 
+from search.game.board import LARGEST
 from search.inputs.errors import quoted
 
 Step = tuple[int, int]
 """Files to the right and ranks forward, as the mover sees the board."""
 
 MAX_LENGTH = 100
-UNLIMITED = 7
+UNLIMITED = max(LARGEST) - 1
 LAME, HOPS, GRASSHOPS = "n", "p", "g"
 
 _LEAPS = {

@@ -3,18 +3,19 @@
 import numpy as np
 
 from search.compiler.jit import Bitboard, Record, helper, inline
-from search.kernel.bits import lowest, rest, shr, wide
+from search.kernel.bits import lowest, magic_product, rest, shr, wide
+from search.kernel.grid import as_bitboard, cells
 from search.pieces.table import FROM, SLOTS, TO
 
 
 @inline
 def first_entry(table: Record, way: int, side: int, kind: int, square: int) -> int:
-    return ((2 * way + (side & table.sided)) * SLOTS + kind) * 64 + square
+    return ((2 * way + (side & table.sided)) * SLOTS + kind) * cells(table) + square
 
 
 @inline
 def answer(table: Record, entry: Record, occupied: Bitboard) -> tuple[Bitboard, Bitboard]:
-    at = entry.answers + 2 * shr((occupied & entry.mask) * entry.magic, entry.shift)
+    at = entry.answers + 2 * shr(magic_product(occupied & entry.mask, entry.magic), entry.shift)
     return table.answers[np.uint64(at)], table.answers[np.uint64(at + 1)]
 
 
@@ -71,7 +72,7 @@ def exposure(
 @inline
 def of_kinds(state: Record, kinds: int) -> Bitboard:
     """The pieces of some kinds, which are given as a bit each."""
-    found = 0
+    found = as_bitboard(state, 0)
     while kinds:
         found |= state.kind[np.uint64(lowest(kinds))]
         kinds = rest(kinds)

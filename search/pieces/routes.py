@@ -40,7 +40,7 @@ class Route(NamedTuple):
 
 
 Routes = tuple[frozenset[Route], ...]
-"""For each of the 64 squares."""
+"""For each bit of a bitboard."""
 
 
 @cache
@@ -52,7 +52,7 @@ def routes_from(moves: Moves, size: Size, side: int = 0, line: bool = False) -> 
 @cache
 def routes_to(routes: Routes) -> Routes:
     """The same routes by the square that they reach. `end` is then where each begins."""
-    arriving: list[list[Route]] = [[] for _ in range(64)]
+    arriving: list[list[Route]] = [[] for _ in routes]
     for start, leaving in enumerate(routes):
         for route in leaving:
             arriving[route.end].append(Route(start, *route[1:]))
@@ -65,7 +65,7 @@ def expected_reach(moves: Moves, size: Size) -> tuple[np.ndarray, np.ndarray]:
 
     Both are by the square that it stands on, on a typical board, and NaN off the board.
     """
-    expected = np.full((2, 64), np.nan)
+    expected = np.full((2, size.cells), np.nan)
     for square in size.squares:
         routes = sorted(routes_from(moves, size)[square], key=lambda route: route.chance)
         quiet = {route.end: route.chance for route in routes if route.moves}
@@ -87,7 +87,7 @@ def _routes_from(moves: Moves, size: Size, line: bool) -> Routes:
         frozenset(route for leg in moves for route in _along(leg, square, size, line))
         if square in size.squares
         else frozenset()
-        for square in range(64)
+        for square in range(size.cells)
     )
 
 
@@ -108,12 +108,13 @@ def _along(leg: Leg, start: int, size: Size, line: bool) -> Iterator[Route]:
 
 def _after(square: int, step: Step, size: Size, line: bool, passing: bool = False) -> int | None:
     """The square that a step leads to. On the line, one that changes rank must pass Fire."""
-    file, rank = square % 8 + step[0], square // 8 + step[1]
+    start = size.place(square)
+    file, rank = start[0] + step[0], start[1] + step[1]
     if line:
         rank, file = divmod(file + (size.files + 1) * rank, size.files + 1)
-        if (step[1] and rank == square // 8 and not passing) or 8 * rank + file == square:
+        if (step[1] and rank == start[1] and not passing) or (file, rank) == start:
             return None
-    return 8 * rank + file if 0 <= file < size.files and 0 <= rank < size.ranks else None
+    return size.square(file, rank) if size.holds(file, rank) else None
 
 
 def _passed(step: Step) -> Iterator[Step]:

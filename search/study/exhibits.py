@@ -85,7 +85,7 @@ class Lines:
 
 @dataclass(frozen=True)
 class Maps:
-    """A board for each label, with a number for each of 64 squares."""
+    """A board for each label, with a number for each square of its grid."""
 
     key: str
     title: str

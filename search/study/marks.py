@@ -3,14 +3,13 @@
 from collections.abc import Iterator
 
 from search.game.base import Game, Piece
-from search.game.board import SQUARE_NAMES
 from search.study.subject import Kind, Step, Subject
 
 
 def own_view(game: Game, square: int, side: int) -> int:
     """A square as a side sees it, with its first rank at the bottom."""
-    rank, file = divmod(square, 8)
-    return 8 * (game.size.ranks - 1 - rank if side else rank) + file
+    file, rank = game.size.place(square)
+    return game.size.square(file, game.size.ranks - 1 - rank if side else rank)
 
 
 def letter_of(subject: Subject, kind: Kind) -> str:
@@ -35,12 +34,12 @@ def marks(subject: Subject, step: Step) -> Iterator[str]:
     if capture := capture_mark(subject, step):
         yield capture
     elif step.target not in step.board and (mover := _letter(subject, step.board[step.origin])):
-        yield mover + SQUARE_NAMES[own_view(subject.game, step.target, step.before.side)]
+        yield mover + subject.game.size.names[own_view(subject.game, step.target, step.before.side)]
 
 
 def known_marks(subject: Subject) -> list[str]:
     letters = [letter_of(subject, kind) for kind in dict.fromkeys(subject.priced.values())]
-    squares = [SQUARE_NAMES[square] for square in subject.game.size.squares]
+    squares = [subject.game.size.names[square] for square in subject.game.size.squares]
     general = [a + rest for a in letters for rest in (*(f"x{b}" for b in letters), *squares)]
     return [*(kind.key for kind in subject.events), *subject.marks, *general]
 

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from search.game.base import Piece
-from search.game.codes import TARGET_SHIFT
 from search.game.state import State
 
 
@@ -31,5 +30,4 @@ def steps_of(state: State, moves: Iterable[str]) -> Iterator[Step]:
 
 def squares_of(state: State, move: str) -> tuple[int, int]:
     """The square that a move leaves, and the one that it reaches or attacks."""
-    code = state.game.read_move(state.packed, move)
-    return code & 63, code >> TARGET_SHIFT & 63
+    return state.game.size.ends(state.game.read_move(state.packed, move))

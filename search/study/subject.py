@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from search.display.presenter import Presenter, presenter_of
 from search.game.base import Game, Piece
-from search.game.board import SQUARE_NAMES
 from search.game.state import State
 from search.study.experiment import Evidence, Experiment, Scale
 from search.study.steps import Step as Step
@@ -121,7 +120,8 @@ class Subject:
 def move_name(state: State, move: str) -> str:
     """A move in words that are the same in every game, such as e2–e4."""
     origin, target = squares_of(state, move)
-    return move if origin == target else f"{SQUARE_NAMES[origin]}–{SQUARE_NAMES[target]}"
+    names = state.game.size.names
+    return move if origin == target else f"{names[origin]}–{names[target]}"
 
 
 def line_name(state: State, moves: Iterable[str]) -> str:

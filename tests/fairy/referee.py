@@ -1,5 +1,7 @@
 """Playing a game beside pyffish, and comparing all that it says."""
 
+import re
+
 import pytest
 
 from search.display.presenter import presenter_of
@@ -41,11 +43,15 @@ def compare(name, state, start, played):
         assert sorted(state.moves) == sorted(moves), where
 
 
+def squares(move):
+    return re.findall(r"[a-l]\d+", move)
+
+
 def choose(state, played, rng, shuffling):
     """Mostly at random. Rare moves are preferred, and `shuffling` takes moves back."""
     moves = state.moves
     if len(played) > 1 and rng.random() < shuffling:
-        back = [move for move in moves if move[:4] == played[-2][2:4] + played[-2][:2]]
+        back = [move for move in moves if squares(move) == squares(played[-2])[::-1]]
         if back:
             return back[0]
     codes = state.move_codes(safe=False).tolist()

@@ -61,7 +61,7 @@ def test_every_example_of_the_referee_is_exact_or_refused_with_a_key(examples, e
             continue
         play_games(name, game, effort)
         exact += 1
-    assert (exact, len(names)) == (107, 143)
+    assert (exact, len(names)) == (129, 143)
 
 
 @pytest.mark.parametrize("name", ["orda", "empire", "synochess"])

@@ -19,7 +19,7 @@ from search.game import rules
 from search.game.codes import EXCHANGE, FUTILITY, MAX_MOVES, NULL_MOVE, STAND_PAT
 
 MIXED = ["crazyhouse", "seirawan", "kyotoshogi", "sittuyin", "cambodian", "spartan", "ataxx"]
-MIXED += ["petrified", "legan", "orda"]
+MIXED += ["petrified", "legan", "orda", "shogi", "xiangqi", "omicron"]
 
 
 def random_states(game, plies, seed=0):

@@ -15,7 +15,7 @@ from search.compiler import llvm
 from search.compiler.jit import kernel
 from search.encoding.base import encoding_of
 from search.game import rules
-from search.game.board import SQUARE_NAMES, Size, write_ranks
+from search.game.board import Size, write_ranks
 from search.game.codes import MAX_MOVES
 from search.kernel.memory import clone
 from tests.fairy.combinations import random_section
@@ -152,7 +152,7 @@ def any_position(game, rng):
     hand = "".join(rng.choices(plain + list(map(str.lower, plain)), k=rng.choice([0, 3, 130])))
     ranks = scattered(rng, game.size, (white, black)) + f"[{hand}]" * variant.has_hands
     rights, passant = "".join(rng.sample("KQkqABCDEFGHabcdefgh", 8)), rng.choice(squares)
-    return game.mend(f"{ranks} {rng.choice('wb')} {rights} {SQUARE_NAMES[passant]} 0 1")[0]
+    return game.mend(f"{ranks} {rng.choice('wb')} {rights} {game.size.names[passant]} 0 1")[0]
 
 
 @settings(seeded, max_examples=40)
@@ -167,7 +167,17 @@ def variant_games(seed, line):
     exercise(game, [any_position(game, rng) for _ in range(12)], rng)
 
 
+@settings(seeded, max_examples=25)
+@given(st.integers(0, 10**6), st.booleans())
+def large_games(seed, line):
+    rng = random.Random(seed)
+    name = rng.choice(["capahouse", "grand", "omicron", "xiangqi", "shogi", "wolf", "opulent"])
+    game = made(f"{name}:line={line}")
+    exercise(game, [any_position(game, rng) for _ in range(12)], rng)
+
+
 if __name__ == "__main__":
     assert llvm.checks_bounds()
-    {"chess": chess_games, "jurassic": jurassic_games, "variants": variant_games}[sys.argv[1]]()
+    games = {"chess": chess_games, "jurassic": jurassic_games, "variants": variant_games}
+    (games | {"large": large_games})[sys.argv[1]]()
     print(met["games"], met["widest"])

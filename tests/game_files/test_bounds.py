@@ -10,7 +10,15 @@ from tests.conftest import ROOT
 
 
 @pytest.mark.parametrize("flag", ["", pytest.param("--search", marks=pytest.mark.thorough)])
-@pytest.mark.parametrize(("base", "wide"), [("chess", 256), ("jurassic", 100), ("variants", 200)])
+@pytest.mark.parametrize(
+    ("base", "wide"),
+    [
+        ("chess", 256),
+        ("jurassic", 100),
+        ("variants", 200),
+        pytest.param("large", 200, marks=pytest.mark.thorough),
+    ],
+)
 def test_no_accepted_game_overruns_a_kernel(base, wide, flag):
     run = subprocess.run(
         [sys.executable, "-m", "tests.game_files.bounded", base, flag],

@@ -13,7 +13,7 @@ def random_network(game, hidden, seed=0):
     sizes = {"rows": 60, "bias": 200, "outputs": 127, "direct": 300, "tempo": 30, "trust": 1}
     tables = {
         name: rng.integers(-sizes[name], sizes[name], shape, np.int16)
-        for name, shape in shapes(len(planes), hidden).items()
+        for name, shape in shapes(len(planes), game.size.cells, hidden).items()
     }
     return Network(game.spec, game.evaluation.variant or game.family, planes, tables)
 

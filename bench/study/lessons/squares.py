@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Mapping
 
 from bench.study.lessons.base import MATCH_SHARE, GeneralLesson
-from search.game.board import SQUARE_NAMES
 from search.study.estimates import Estimate
 from search.study.exhibits import Lesson, Maps, Support
 from search.study.experiment import MAIN, Evidence, Moment
@@ -21,7 +20,9 @@ def _ranked(squares: Mapping[int, Estimate]) -> list[int]:
 
 
 def best_squares(evidence: Evidence, name: str) -> str:
-    return listed([SQUARE_NAMES[at] for at in _ranked(evidence.squares[name])[:NAMED]], "or")
+    return listed(
+        [evidence.game.size.names[at] for at in _ranked(evidence.squares[name])[:NAMED]], "or"
+    )
 
 
 class Squares(GeneralLesson):
@@ -30,7 +31,7 @@ class Squares(GeneralLesson):
         kinds = list(dict.fromkeys(self.subject.priced.values()))[1:]
         ranked = {k: _ranked(evidence.squares[k.name]) for k in kinds if k.name in evidence.squares}
         return {
-            kind.name: [letter_of(self.subject, kind) + SQUARE_NAMES[at] for at in best]
+            kind.name: [letter_of(self.subject, kind) + evidence.game.size.names[at] for at in best]
             for kind, squares in ranked.items()
             if (best := squares[: len(squares) // 4])
         }
@@ -61,7 +62,7 @@ class Squares(GeneralLesson):
             f"squares, except to capture, {loss(elo)}."
         )
         boards = {
-            name: [worth.get(at, Estimate.missing()) for at in range(64)]
+            name: [worth.get(at, Estimate.missing()) for at in evidence.game.size.grid.squares]
             for name, worth in squares.items()
         }
         note = "A chess pawn is about 100. A piece was seldom seen on a grey square."

@@ -81,7 +81,10 @@ class Profile:
     def arrivals(self, kind: str) -> list[Estimate]:
         """The share of a kind's moves that go to each square."""
         table = np.array(
-            [[s.arrivals[kind, square] for square in range(64)] for s in self.summaries]
+            [
+                [s.arrivals[kind, at] for at in self.subject.game.size.grid.squares]
+                for s in self.summaries
+            ]
         )
         return [self.sample.ratio(to, table.sum(axis=1), SHARE) for to in table.T]
 

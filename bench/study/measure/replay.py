@@ -109,8 +109,8 @@ def _count_moves(
             counts[f"moves {kind}"] += 1
             counts[f"captures {kind}"] += victims
             counts["capturing moves"] += victims > 0
-            files, ranks = step.origin % 8 - step.target % 8, step.origin // 8 - step.target // 8
-            counts["distance"] += max(abs(files), abs(ranks))
+            places = map(subject.game.size.place, (step.origin, step.target))
+            counts["distance"] += max(abs(a - b) for a, b in zip(*places, strict=True))
             arrivals[kind, own_view(subject.game, step.target, side)] += 1
         _follow(born_as, gone, came, step)
         visited.update(came)

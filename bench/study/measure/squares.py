@@ -49,14 +49,17 @@ def worth_of_squares(
     if not positions:
         return {}
     kinds: dict[str, int] = {}
+    cells = 1 + max(square for position in positions for _, square, _ in position.pieces)
     rows, columns, signs = np.array(
         [
-            (row, 64 * kinds.setdefault(name, len(kinds)) + square, sign)
+            (row, cells * kinds.setdefault(name, len(kinds)) + square, sign)
             for row, position in enumerate(positions)
             for name, square, sign in position.pieces
         ]
     ).T
-    standing = sparse.csr_array((signs, (rows, columns)), (len(positions), 64 * len(kinds)), float)
+    standing = sparse.csr_array(
+        (signs, (rows, columns)), (len(positions), cells * len(kinds)), float
+    )
     material = sparse.csr_array([(1, *position.surplus) for position in positions])
     table = sparse.csr_array(sparse.hstack([standing, material]))
     scores = np.array([position.score for position in positions])
@@ -66,10 +69,10 @@ def worth_of_squares(
     errors = sparse.csr_array((scores - table @ fitted, (owners, np.arange(len(owners)))))
     pushes = (errors @ table).T @ (sample.weights(errors.shape[0]) - 1)
     fits = np.column_stack([fitted, fitted[:, None] + np.linalg.solve(normal, pushes)])
-    seen = np.bincount(columns, minlength=standing.shape[1]).reshape(-1, 64)
+    seen = np.bincount(columns, minlength=standing.shape[1]).reshape(-1, cells)
     worth = {}
     for name, kind in kinds.items():
-        own = fits[64 * kind :][:64]
+        own = fits[cells * kind :][:cells]
         own = own - np.average(own, axis=0, weights=seen[kind])
         usual = np.flatnonzero(seen[kind] >= max(RARE * seen[kind].sum(), FEWEST)).tolist()
         worth[name] = {at: Estimate(own[at, 0], own[at, 1:], len(games), SCORE) for at in usual}

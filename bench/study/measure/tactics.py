@@ -7,7 +7,7 @@ import numpy as np
 from search.bots.base import win_in
 from search.display.check import in_check
 from search.game.base import Piece
-from search.game.board import ray
+from search.game.board import Size, ray
 from search.game.state import State
 from search.study.subject import Step, Subject, squares_of, steps_of
 
@@ -64,13 +64,15 @@ def _gains(subject: Subject, battle: Sequence[Step], ply: int) -> bool:
 def _motif(subject: Subject, threat: Step, reply: Step, capture: Step) -> str:
     if reply.target == capture.target:
         return GIFT
-    passed = _between(capture.origin, capture.target)
+    size = subject.game.size
+    passed = _between(size, capture.origin, capture.target)
     if threat.target != capture.origin:
         return DISCOVERY if threat.origin in passed else OTHER
     if reply.origin in passed:
         return SKEWER
     # The piece that fled was attacked too. A pawn cannot move to the square that it has left.
-    mirrored = reply.origin + capture.target == 2 * (capture.target & 56 | capture.origin & 7)
+    ahead = size.square(size.place(capture.origin)[0], size.place(capture.target)[1])
+    mirrored = reply.origin + capture.target == 2 * ahead
     if (capture.origin, reply.origin) in _moves(capture.before) or mirrored:
         return FORK
     return TRAP if _is_held(subject, threat.after, capture.target) else OTHER
@@ -91,7 +93,9 @@ def _is_held(subject: Subject, state: State, square: int) -> bool:
             if not (taker and taken and taken.side == state.side):
                 continue
             free = is_cheap(taker) or answer.target not in {to for _, to in _moves(answer.after)}
-            behind = square in _between(answer.origin, answer.target) and not is_cheap(taken)
+            behind = square in _between(
+                state.game.size, answer.origin, answer.target
+            ) and not is_cheap(taken)
             if behind or (answer.target == escape.target and free and not is_cheap(taken)):
                 return True
         return False
@@ -106,7 +110,7 @@ def _moves(state: State) -> set[tuple[int, int]]:
     return {squares_of(state, move) for move in state.moves}
 
 
-def _between(origin: int, target: int) -> list[int]:
-    files, ranks = target % 8 - origin % 8, target // 8 - origin // 8
-    line = ray(origin, int(np.sign(files)), int(np.sign(ranks)))
+def _between(size: Size, origin: int, target: int) -> list[int]:
+    files, ranks = np.sign(np.subtract(size.place(target), size.place(origin))).tolist()
+    line = ray(origin, files, ranks, size=size)
     return line[: line.index(target)] if target in line else []

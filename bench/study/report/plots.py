@@ -12,6 +12,7 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, MaxNLocator, NullLocator
 
+from search.game.board import FILE_LETTERS
 from search.study.estimates import SHARE, Estimate
 from search.study.exhibits import Dots, Lines, Maps
 
@@ -143,7 +144,8 @@ def _lines(exhibit: Lines, games: Sequence[str]) -> Figure:
 
 def _maps(exhibit: Maps) -> Figure:
     files, ranks = exhibit.size
-    boards = {n: _columns(b)[0].reshape(8, 8)[:ranks, :files] for n, b in exhibit.boards.items()}
+    grids = {n: _columns(b)[0].reshape(-1, exhibit.size.step) for n, b in exhibit.boards.items()}
+    boards = {name: squares[:ranks, :files] for name, squares in grids.items()}
     shares = next(iter(exhibit.boards.values()))[0].unit == SHARE
     rows = -(-len(boards) // 3)
     figure = Figure((WIDTH, 0.7 + 1.7 * rows), layout="constrained")
@@ -157,8 +159,8 @@ def _maps(exhibit: Maps) -> Figure:
             board, colours, vmin=bottom, vmax=top, origin="lower", interpolation="none"
         )
         axes.set_title(name, fontsize=9.5, pad=3)
-        axes.set_xticks(range(files), "abcdefgh"[:files])
-        axes.set_yticks(range(ranks), "12345678"[:ranks])
+        axes.set_xticks(range(files), FILE_LETTERS[:files])
+        axes.set_yticks(range(ranks), [str(rank + 1) for rank in range(ranks)])
         axes.set_facecolor("#b9bdc2")
         axes.tick_params(length=0, labelsize=7, pad=2)
         axes.spines[:].set_visible(False)

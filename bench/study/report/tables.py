@@ -10,7 +10,6 @@ from typing import Any
 
 from bench.study.conclude.verdicts import Verdict
 from bench.tournament.export import spreadsheet_cell
-from search.game.board import SQUARE_NAMES
 from search.study.estimates import Estimate
 from search.study.exhibits import Cell, Dots, Lines, Maps, Table
 
@@ -24,7 +23,7 @@ def as_table(exhibit: Table | Dots | Lines | Maps) -> Table:
         columns, rows = exhibit.columns, exhibit.rows
     elif isinstance(exhibit, Maps):
         columns = ["square", *exhibit.boards]
-        rows = list(zip(SQUARE_NAMES, *exhibit.boards.values(), strict=True))
+        rows = list(zip(exhibit.size.names, *exhibit.boards.values(), strict=True))
     else:
         series: list[Any] = list(exhibit.series.values())
         columns = [exhibit.heading, *exhibit.series]

@@ -38,7 +38,7 @@ def network():
     rng, sizes = np.random.default_rng(0), {"rows": 20, "bias": 90, "embeddings": 99, "tables": 500}
     tables = {
         name: rng.integers(-sizes[name], sizes[name], shape, np.int16)
-        for name, shape in policy.shapes(len(CHESS.evaluation.planes)).items()
+        for name, shape in policy.shapes(len(CHESS.evaluation.planes), 64).items()
     }
     return replace(random_network(CHESS, 32), policy=tables)
 
