@@ -42,6 +42,8 @@ if TYPE_CHECKING:
     from bench.training.settings import Training
     from bench.tuning.settings import Tuning
     from bench.tuning.tune import tune
+    from bench.values.run import run_values
+    from bench.values.settings import Valuing
     from bench.viewer.page import view
     from search.game.perft import perft
     from search.inputs.errors import InputError
@@ -65,6 +67,7 @@ __all__ = [
     "Tournament",
     "Training",
     "Tuning",
+    "Valuing",
     "annotate",
     "compare",
     "compare_mutators",
@@ -88,6 +91,7 @@ __all__ = [
     "run_study",
     "run_sweep",
     "run_tournament",
+    "run_values",
     "serve",
     "solve",
     "train",

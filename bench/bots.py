@@ -6,12 +6,14 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from bench.games import make_game, names_a_game
+from bench.players.kept import is_kept, kept_path
 from search.inputs.errors import unknown
 from search.inputs.settings import split_settings
 from search.storage import reads
 
 if TYPE_CHECKING:
     from search.bots.base import Bot
+    from search.evaluation.network import Network
 
 # Each class offers `from_settings(settings)`, which compiles and starts nothing.
 BOTS = {
@@ -25,8 +27,6 @@ BOTS = {
     "uci": "bench.players.uci:UciBot",
     "python": "bench.players.python:PythonBot",
 }
-# These settings may name a game, whose shipped evaluation is then used.
-BORROWING = {"eval": "borrow_weights", "net": "borrow_network"}
 
 
 def make_bot(spec: str) -> Bot:
@@ -41,13 +41,23 @@ def make_bot(spec: str) -> Bot:
     name = settings.pop("name", spec.strip())
     module, _, attribute = BOTS[kind].partition(":")
     maker = getattr(import_module(module), attribute)
-    lenders = {
-        key.lower(): make_game(settings.pop(key))
+    # `eval` and `net` may name a game, whose shipped evaluation is then used.
+    borrowed = {
+        key.lower(): settings.pop(key)
         for key, value in list(settings.items())
-        if key.lower() in BORROWING and hasattr(maker, "borrow_weights") and names_a_game(value)
+        if key.lower() in ("eval", "net") and hasattr(maker, "borrow_weights")
+        if names_a_game(value) or (key.lower() == "net" and is_kept(value))
     }
-    bot: Bot = maker.from_settings(settings)
-    for key, lender in lenders.items():
-        getattr(bot, BORROWING[key])(lender)
+    bot = maker.from_settings(settings)
+    if "eval" in borrowed:
+        bot.borrow_weights(make_game(borrowed["eval"]))
+    if "net" in borrowed:
+        bot.borrow_network(_network(borrowed["net"]))
     bot.name = name
     return bot
+
+
+def _network(name: str) -> Network:
+    from search.evaluation.network import read_network, shipped_network
+
+    return read_network(kept_path(name)) if is_kept(name) else shipped_network(make_game(name))

@@ -105,7 +105,7 @@ class FairyGame(Game):
     def _read(self, text: str) -> Position:
         return fen.read(text, self.variant, self.settings.counter)
 
-    def _write(self, position: Position) -> str:
+    def write(self, position: Position) -> str:
         return fen.write(position, self.variant, bool(self.settings.counter))
 
     @cached_property
@@ -146,9 +146,9 @@ class FairyGame(Game):
 
     def start_position(self, seed: int) -> str:
         if not self.variant.is_dealt:
-            return self._write(self.setup)
+            return self.write(self.setup)
         number = self.variant.start.partition("/")[2] or random.Random(seed).randrange(SHUFFLES)
-        return self._write(self._read(shuffled_start(int(number))))
+        return self.write(self._read(shuffled_start(int(number))))
 
     def read_position(self, text: str, trusted: bool = False) -> Packed:
         variant, position = self.variant, self._read(text)
@@ -163,7 +163,7 @@ class FairyGame(Game):
         return packed
 
     def write_position(self, packed: Packed) -> str:
-        return self._write(unpack(packed, self.variant))
+        return self.write(unpack(packed, self.variant))
 
     def mend(self, text: str) -> tuple[str, tuple[str, ...]]:
         return validation.mend(text, self.variant)

@@ -1,6 +1,8 @@
 """What the study counts in a variant."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -8,10 +10,13 @@ from eeex.notation import fen
 from eeex.record import USUAL_KINDS
 from fairy import teaching
 from fairy.game import FairyGame
+from fairy.notation.position import unpack
 from fairy.record import ACTION, DROPS, DROPS_TURNED, GATES, PASSES, PROMOTES, TURNS
 from fairy.variant import VACANT
 from fairy.worth import fairy_kinds, moves_by_square
+from search.game.base import Piece
 from search.game.codes import FLAG, IDENTITY
+from search.game.state import State
 from search.kernel.bits import unsigned
 from search.study.subject import Kind, Step, Subject
 
@@ -60,6 +65,24 @@ class FairySubject(Subject):
             )
             for kind, piece in pieces
         }
+
+    def thinned(self, state: State, board: Mapping[int, str], held: Sequence[Piece]) -> State:
+        position = unpack(state.packed, self.game.variant)
+        hand = Counter(position.hand)
+        hand.subtract(piece.letter.lower() if piece.side else piece.letter for piece in held)
+        position = replace(
+            position,
+            board={
+                square: token for square, token in position.board.items() if square not in board
+            },
+            hand="".join(hand.elements()),
+            rights={
+                at: king for at, king in position.rights.items() if not {at, king} & set(board)
+            },
+            gates=position.gates.difference(board),
+            passant=(),
+        )
+        return self.game.parse(self.game.write(position))
 
     def events_of(self, step: Step) -> Iterator[str]:
         variant, before = self.game.variant, step.before

@@ -29,6 +29,7 @@ from bench.cli import (
     throughput,
     tournaments,
     training,
+    values,
     viewing,
 )
 from bench.cli.output import STANDARD_OUTPUT, PrintableFormatter, PrintableOutput
@@ -88,6 +89,7 @@ for _command in (
     engine.uci,
     tournaments.tournament,
     sweep.sweep,
+    values.values,
     scaling.scaling,
     tournaments.rate,
     tournaments.export,

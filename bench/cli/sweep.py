@@ -31,6 +31,9 @@ def sweep(
     aim: Annotated[
         str | None, _option("AIMS", "What to look for, as in draw_rate<0.35,length=60..120.")
     ] = None,
+    training_games: Annotated[
+        int | None, _option("N", "For a game that has no network of its own. 0 trains none.")
+    ] = None,
     openings: Openings = None,
     opening_plies: OpeningPlies = None,
     resign: Resign = None,
@@ -48,7 +51,9 @@ def sweep(
     from bench.sweep.settings import Sweep
 
     referee = referee_for(resign, draw, max_plies)
-    settings = Sweep(game, bot, against, games, seed, openings, opening_plies, referee, aim)
+    settings = Sweep(
+        game, bot, against, games, seed, openings, opening_plies, referee, aim, training_games
+    )
     with make_pool(workers, scheduler) as pool, late_bar(resumes=True) as bar:
         swept = run_sweep(settings, out, pool, partial(show_games, bar))
     if json:

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 
 from bench.bots import make_bot
 from bench.games import make_game
+from bench.players.kept import is_kept, keep, kept_path
 from search.inputs.errors import InputError
 from search.inputs.settings import split_settings
 from search.storage.atomic import atomic_file
@@ -67,6 +68,8 @@ class UserFiles:
         content = self.files.get(path)
         if content is None or _holds(_path(path), content):
             return path
+        if is_kept(path):
+            return keep(content)
         from search.compiler.cache import writable_folder
 
         copy = writable_folder("user-files") / self.digests[path] / Path(path).name
@@ -78,7 +81,7 @@ class UserFiles:
 
 
 def _path(text: str) -> Path:
-    return Path(os.path.expanduser(text))
+    return kept_path(text) if is_kept(text) else Path(os.path.expanduser(text))
 
 
 def _holds(path: Path, content: bytes) -> bool:

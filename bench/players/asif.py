@@ -7,6 +7,7 @@ from typing import Any, ClassVar
 from bench.games import make_game
 from search.alphabeta.bot import AlphaBeta
 from search.bots.base import Choice, Clock, require_turn
+from search.evaluation.network import Network
 from search.game.base import Game
 from search.game.state import State
 from search.inputs.errors import InputError
@@ -31,9 +32,9 @@ class AsIf(AlphaBeta):
         super().borrow_weights(lender)
         self._planner.borrow_weights(lender)
 
-    def borrow_network(self, lender: Game) -> None:
-        super().borrow_network(lender)
-        self._planner.borrow_network(lender)
+    def borrow_network(self, network: Network) -> None:
+        super().borrow_network(network)
+        self._planner.borrow_network(network)
 
     def check(self, game: Game) -> None:
         believed = self._believed(game)

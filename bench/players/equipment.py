@@ -21,13 +21,18 @@ _KEEP_THE_PRICES = {
 def equal_scorings(games: Sequence[Game], networks: bool = True) -> list[str]:
     """For each game, the bot's setting for the best kind of evaluation that all of them have."""
     if networks and _have_equal_networks(games):
-        files = [game.evaluation.network_file for game in games]
-        return [f"net={f.stem}" if f and names_a_game(f.stem) else "eval=net" for f in files]
+        return list(map(shipped_scoring, games))
     if not all(game.evaluation.tuned_file for game in games):
         return ["eval=rules"] * len(games)
     # Two runs of the tuner differ by chance, which many games would show as a difference.
     shared = make_game(CONTROL).evaluation.terms
     return [f"eval={CONTROL if game.evaluation.terms is shared else 'tuned'}" for game in games]
+
+
+def shipped_scoring(game: Game) -> str:
+    """The bot's setting for the network that a game has by default."""
+    file = game.evaluation.network_file
+    return f"net={file.stem}" if file and names_a_game(file.stem) else "eval=net"
 
 
 def own_scoring(bot: str) -> str | None:
@@ -42,9 +47,13 @@ def evaluates(bot: str) -> bool:
     return bot.partition(":")[0].strip().lower() in EVALUATING
 
 
+def takes_scoring(bot: str) -> bool:
+    """False for a bot that chooses its own evaluation, or has no use for one."""
+    return evaluates(bot) and not own_scoring(bot)
+
+
 def equipped(bot: str, scoring: str) -> str:
-    """A bot that chooses its own evaluation, or has no use for one, stays as it is."""
-    if own_scoring(bot) or not evaluates(bot):
+    if not takes_scoring(bot):
         return bot
     kind, _, settings = bot.partition(":")
     return f"{kind}:{','.join(filter(None, (settings.strip(' ,'), scoring)))}"

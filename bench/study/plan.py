@@ -1,5 +1,6 @@
 """All that a study will play of one game, known before any of it is."""
 
+import math
 from collections.abc import Iterator
 
 from bench.study.lessons.material import Material
@@ -9,7 +10,7 @@ from bench.study.lessons.squares import Squares
 from bench.study.lessons.tactics import Tactics
 from bench.study.lessons.trades import Trades
 from bench.study.players import Player
-from bench.study.settings import Study
+from bench.study.settings import MAX_GAMES, Study
 from bench.tournament.games import derive_seed
 from search.definition import definition_of
 from search.game.base import Game
@@ -20,6 +21,8 @@ GENERAL_LESSONS = (Squares, Trades, Tactics, Openings, Material)
 AGAINST_MCTS = "against-mcts"
 WEAK_LEVEL_GAMES = 3  # times those of the strongest level
 STRONG_LADDER_SHARE = 2 / 3  # of the strongest level's self-play
+VALUE_ROUNDS = 3
+VALUES_SHARE, NEW_VALUES_SHARE = 1.5, 6  # of the main games, without and with new pieces to price
 
 
 def doubling(effort: float) -> str:
@@ -29,7 +32,10 @@ def doubling(effort: float) -> str:
 class Plan:
     """Making one checks the game and the bot. A game that is not `studied` is only the control."""
 
-    def __init__(self, game: Game, study: Study, studied: bool, scoring: str) -> None:
+    def __init__(
+        self, game: Game, study: Study, studied: bool, untrained: str, trained: str | None = None
+    ) -> None:
+        scoring = trained or untrained
         self.game, self.budget, self.studied = game, study.counts, studied
         self.subject = subject = definition_of(game).subject_for(game)
         self.player = player = Player(study.bot, game, scoring, self.budget.nodes)
@@ -41,7 +47,13 @@ class Plan:
         # From the game's name too, so that no two games share their openings.
         seed = derive_seed(study.seed, game.spec, 0) >> 16
         self.scale = scale = Scale(
-            game, seed, int(nodes or b.nodes), scoring, b.experiment_games, self._levels()
+            game,
+            seed,
+            int(nodes or b.nodes),
+            scoring,
+            b.experiment_games,
+            self._levels(),
+            untrained,
         )
         lessons = (lesson(scale, subject) for lesson in GENERAL_LESSONS)
         declared = (
@@ -73,6 +85,12 @@ class Plan:
             yield AGAINST_MCTS, Duel(game, bots, budget.duel_games // 2)
         for experiment in self.experiments:
             yield from experiment.trials().items()
+
+    @property
+    def value_games(self) -> int:
+        """In each round between unequal armies."""
+        share = NEW_VALUES_SHARE if self.subject.new_kinds else VALUES_SHARE
+        return 2 * math.ceil(min(share * self.budget.games, MAX_GAMES) / VALUE_ROUNDS / 2)
 
     def scoring_in(self, game: Game) -> str:
         """The evaluation for openings and searches: the player's, which may fit no other game."""

@@ -2,7 +2,7 @@
 
 from bench.bots import make_bot
 from bench.players.effort import PLAIN_UCT, Effort
-from bench.players.equipment import evaluates, own_scoring
+from bench.players.equipment import evaluates, own_scoring, takes_scoring
 from search.game.base import Game
 from search.inputs.settings import split_settings
 
@@ -24,7 +24,7 @@ class Player(Effort):
         """Whether it is alpha-beta as shipped, under a limit of nodes."""
         self.scoring = (own_scoring(spec) or scoring) if evaluates(spec) else None
         """The setting that gives it its evaluation, if it plays with one of ours."""
-        if evaluates(spec) and not own_scoring(spec):
+        if takes_scoring(spec):
             # Stored studies have the evaluation before a limit that the budget gave.
             given = split_settings(spec.partition(":")[2])
             own = {key: value for key, value in self._settings.items() if key in given}

@@ -13,12 +13,13 @@ from typing import Any
 from bench.games import make_game
 from bench.jobs.folder import RUN_FILE, RunFolder, read_run
 from bench.jobs.pool import LocalPool, Pool
-from bench.players.equipment import equal_scorings, own_scoring
+from bench.players.equipment import equal_scorings, own_scoring, takes_scoring
 from bench.study.conclude.results import Results
 from bench.study.measure.measured import Measured
 from bench.study.plan import AGAINST_MCTS, Plan
 from bench.study.play.runner import Runner, Stage, slug
 from bench.study.settings import Budget, Study
+from bench.training.equip import trained_scorings
 from search.game.base import Game
 from search.inputs.errors import InputError
 from search.storage.checked import read_json
@@ -44,7 +45,8 @@ def run_study(
     study = _as_begun(study, begun)
     games = list(dict.fromkeys(map(make_game, (study.against, *study.games))))
     scorings = _scorings(games, path, begun)
-    plans = [Plan(game, study, game in (games[1:] or games), scorings[game]) for game in games]
+    studied = games[1:] or games
+    plans = [Plan(game, study, game in studied, scorings[game]) for game in games]
     if not held:
         begun["scorings"] = list(scorings.values())
     folder = RunFolder(path, "study", _settings(study, budget_name, plans, begun))
@@ -56,6 +58,9 @@ def run_study(
         stack.enter_context(folder)
         if (path / "runs").is_dir():
             log.info("%s already holds games: only what is missing is played.", path)
+        size = study.counts.training_games * takes_scoring(study.bot)
+        trained = trained_scorings(games, size, path, pool)
+        plans = [Plan(g, study, g in studied, scorings[g], trained.get(g.spec)) for g in games]
         runners = [Runner(plan, path, pool, progress or (lambda _: None)) for plan in plans]
         for runner in runners:
             runner.run(runner.plan.trials())
@@ -103,6 +108,8 @@ def _settings(
     counts = asdict(study.counts)
     if not begun.get("lessons") and counts["spread"] == Budget.spread:
         del counts["spread"]
+    if not counts["training_games"]:
+        del counts["training_games"]
     settings = {"against": against, "studied": studied, "bot": study.bot, "seed": study.seed}
     # A folder extends to more `games`, but a study's book is sized by its whole budget.
     settings |= {"budget": budget_name, "nodes": study.nodes, "counts": counts}

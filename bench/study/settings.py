@@ -42,11 +42,14 @@ class Budget:
     spread: int = 4
     """The strongest players think this many times as long as the main ones, and those this many
     times as long as the weakest."""
+    training_games: int = 0
+    """For a game that has no network of its own, and then for the control too."""
 
     def __post_init__(self) -> None:
         within("the games of a budget", self.games, 2, MAX_GAMES)
         within("the nodes of a budget", self.nodes, *NODES)
         whole("the spread of a budget", self.spread, 2, 100)
+        whole("training_games", self.training_games, 0, 10**7)
         within("duel_seconds", self.duel_seconds, 0.001, 3600)
         for name in ("games", "level_games", "ladder_games", "duel_games", "experiment_games"):
             within(name, getattr(self, name), 0, MAX_GAMES)
@@ -55,8 +58,8 @@ class Budget:
 
 
 BUDGETS = {
-    "quick": Budget(480, 400, 80, 120, 20, 0.002, 852),
-    "full": Budget(2400, 2000, 240, 400, 120, 0.005, 2840, spread=10),
+    "quick": Budget(480, 400, 80, 120, 20, 0.002, 852, training_games=2560),
+    "full": Budget(2400, 2000, 240, 400, 120, 0.005, 2840, spread=10, training_games=40_000),
 }
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, nullcontext
 from dataclasses import asdict, dataclass, field, replace
 from functools import partial
@@ -27,6 +27,7 @@ from bench.tournament.plan import Plan
 from bench.tournament.records import GameRecord, read_games
 from bench.tournament.run import Progress, run_tournament, without_notices
 from bench.tournament.settings import Tournament
+from bench.training.equip import trained_scorings
 from search.game.base import Game
 from search.inputs.errors import InputError
 
@@ -45,11 +46,15 @@ def run_sweep(
     games, held = list(map(_game, combinations)), read_run(Path(out).expanduser())
     # A folder keeps the evaluations with which it was begun.
     scorings = held["settings"].get("scorings") if held else _scorings(games)
-    combinations = [
-        _equipped(chosen, (scorings or {}).get(game.spec))
-        for chosen, game in zip(combinations, games, strict=True)
-    ]
-    planned = [_tournaments(sweep, *row) for row in zip(combinations, games, strict=True)]
+    training = held["settings"].get("training_games") if held else sweep.training()
+
+    def entries(scorings: Mapping[str, str]) -> Iterator[_Entry]:
+        for number, (chosen, game) in enumerate(zip(combinations, games, strict=True), 1):
+            chosen = _equipped(chosen, scorings.get(game.spec))
+            home = Path(out).expanduser() / f"row-{number:03}"
+            yield _Entry(chosen, _tournaments(sweep, chosen, game), home)
+
+    planned = [entry.matches for entry in entries(scorings or {})]
     # All is checked, and every game's rules are fixed, before the first game is played.
     described = [[Plan(match).settings for match in matches.values()] for matches in planned]
     shared = {key: described[0][0][key] for key in ("seed", "openings", "opening_plies")}
@@ -59,6 +64,7 @@ def run_sweep(
         "against": sweep.against,
         "games": sweep.games,
         "scorings": scorings,
+        "training_games": training if sweep.training_games is None else sweep.training(),
         **shared,
         **asdict(sweep.referee),
         **{f"rules of row {n}": row[0]["game"] for n, row in enumerate(described, 1)},
@@ -68,13 +74,9 @@ def run_sweep(
         pool, began = pool or stack.enter_context(LocalPool()), perf_counter()
         stack.enter_context(folder)
         player = _Player(sweep, pool, sweep.games * sum(map(len, planned)), progress)
-        entries = [
-            _Entry(*row, folder.path / f"row-{number:03}")
-            for number, row in enumerate(zip(combinations, planned, strict=True), 1)
-        ]
-        rows = (
-            _aim(player, entries, aims) if aims else [player.row(e, sweep.games) for e in entries]
-        )
+        trained = trained_scorings(list(dict.fromkeys(games)), training or 0, folder.path, pool)
+        ready = list(entries(trained or scorings or {}))
+        rows = _aim(player, ready, aims) if aims else [player.row(e, sweep.games) for e in ready]
         swept = Swept(tuple(rows), perf_counter() - began, str(folder.path))
         swept.save()
         folder.note(finished=True)

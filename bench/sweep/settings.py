@@ -9,11 +9,16 @@ from dataclasses import dataclass, field
 from itertools import product
 from typing import NamedTuple
 
+from bench.players.effort import Effort
+from bench.players.equipment import takes_scoring
 from bench.sweep.aims import Aim, read_aims
 from bench.tournament.settings import Referee
+from search.inputs.arguments import whole
 from search.inputs.errors import InputError, quoted
 
 MAX_ROWS = 1000
+# For each game of a match, one game of training for so many of the bot's nodes, up to a limit.
+NODES_A_GAME, MOST_TRAINING = 125, 20
 _CHOICE = re.compile(r"\{([^{}]*)\}")
 _KEY = re.compile(r"([^:,+={}]+)=[^,+={}]*$")
 
@@ -41,6 +46,19 @@ class Sweep:
     referee: Referee = field(default_factory=Referee)
     aim: str | None = None
     """What a row should meet, such as `draw_rate<0.35,white_score=0.45..0.55`."""
+    training_games: int | None = None
+    """For each game that has no network of its own. By default they take as long as its matches."""
+
+    def training(self) -> int:
+        chosen = self.combinations()[0]
+        if not any(takes_scoring(bot) for bot in (chosen.bot, chosen.against) if bot):
+            return 0
+        if self.training_games is not None:
+            whole("--training-games", self.training_games, 0, 10**7)
+            return self.training_games
+        effort = Effort(chosen.bot)
+        nodes = effort.effort(1) if (effort.knob or "").lower() == "nodes" else None
+        return round(self.games * min((nodes or math.inf) / NODES_A_GAME, MOST_TRAINING))
 
     def aims(self) -> list[Aim]:
         own = ["elo"] if self.against else ["deal_share", "doubling_elo"]

@@ -1,12 +1,13 @@
 """Pieces, special rules and endings, under keys that the three games share."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from types import MappingProxyType
 from typing import cast
 
 from eeex.game import Chess, ChessFamily
 from eeex.notation import fen, line
-from eeex.notation.setup import moves_like
+from eeex.notation.setup import moves_like, pack, unpack
 from eeex.record import KING, ORANGE
 from eeex.study.castling import Castling
 from eeex.study.leap import PlayingAsChess
@@ -22,6 +23,7 @@ from eeex.study.marks import (
 from eeex.study.presenter import InChessTerms
 from eeex.study.stalemates import Stalemates
 from eeex.teaching import MUTATORS
+from search.game.base import Piece
 from search.game.state import State
 from search.study.experiment import Experiment, Scale
 from search.study.subject import Kind, Step, Subject
@@ -95,6 +97,12 @@ class ChessSubject(Subject):
         return {
             letter: Kind(name, name) for letter, name in zip(fen.LETTERS, fen.NAMES, strict=True)
         }
+
+    def thinned(self, state: State, board: Mapping[int, str], held: Sequence[Piece]) -> State:
+        setup, game = unpack(state.packed), self.game
+        left = {square: piece for square, piece in setup.board.items() if square not in board}
+        packed = pack(replace(setup, board=left), game.dtype, state.packed["dialect"].item())
+        return game.parse(game.write_position(packed))
 
     def events_of(self, step: Step) -> Iterator[str]:
         if step.origin == step.target:  # a pass

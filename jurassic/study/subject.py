@@ -46,6 +46,7 @@ class JurassicSubject(Subject):
         order = sorted(variant.held[:-1], key=lambda k: (variant[k].chains, -dealt.count(k)))
         self.priced = {k: self._kind(k) for letter in order for k in variant.wounded(letter)}
         pieces = [variant[letter] for letter in self.priced]
+        self.wounded = {k: variant[k].armour for k in self.priced if variant[k].armour}
         breaks = [_broken_by(piece.name) for piece in pieces if piece.breaks_armour]
         armoured = any(piece.armour for piece in pieces)
         self.notable_events = [WOUND, *breaks, GENERAL_BREAK] * armoured

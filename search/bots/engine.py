@@ -10,7 +10,7 @@ import numpy as np
 
 from search.bots.base import MAX_SECONDS, Bot, Clock, TimeControl
 from search.evaluation.choice import EvaluationChoice
-from search.evaluation.network import Network, shipped_network
+from search.evaluation.network import Network
 from search.evaluation.weights import weights_for
 from search.game.base import Game
 from search.inputs.errors import InputError, within
@@ -59,9 +59,9 @@ class Engine(Bot):
             raise InputError(f"give either eval={lender.spec} or weights=FILE, not both")
         self._choice = replace(self._choice, weights=weights_for(lender))
 
-    def borrow_network(self, lender: Game) -> None:
-        """Play with the shipped network of another game, which must have the same features."""
-        self._choice = replace(self._choice, net=shipped_network(lender))
+    def borrow_network(self, network: Network) -> None:
+        """Play with the network of any game that has the same features."""
+        self._choice = replace(self._choice, net=network)
 
     def check(self, game: Game) -> None:
         self._choice.load(game)

@@ -36,6 +36,8 @@ class Scale:
     """In the largest experiment."""
     levels: Mapping[float, int]
     """The self-play games at each strength, by its effort, weakest first. The main one is 1."""
+    untrained: str
+    """The evaluation from before the study taught it this game."""
 
     def size(self, share: float, effort: float = 1) -> int:
         """An even number of games: a share of `games`, but fewer between the strongest players."""
@@ -61,8 +63,10 @@ class Scale:
         self, bot: str, share: float, game: Game | None = None, effort: float = EXPERIMENT_EFFORT
     ) -> Duel:
         """`bot`, such as `handicap:never=wound`, against alpha-beta with the same nodes."""
-        settings = f"nodes={self.nodes_at(effort)},{self.scoring}"
-        bots = f"{bot},{settings},name=unaware", f"alphabeta:{settings},name=aware"
+        nodes = f"nodes={self.nodes_at(effort)}"
+        # One that plans by other rules must not have learnt these.
+        known = self.untrained if bot.startswith("asif") else self.scoring
+        bots = f"{bot},{nodes},{known},name=unaware", f"alphabeta:{nodes},{self.scoring},name=aware"
         return Duel(game or self.game, bots, self.size(share, effort) // 2)
 
 

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
+from string import ascii_uppercase
 from typing import NamedTuple
 
 from search.display.presenter import Presenter, presenter_of
 from search.game.base import Game, Piece
+from search.game.board import read_ranks, write_ranks
 from search.game.state import State
 from search.study.experiment import Evidence, Experiment, Scale
 from search.study.steps import Step as Step
@@ -39,6 +41,8 @@ class Subject:
     """The keys of those that count even in the plies that were a formality."""
     marks: Sequence[str] = ()
     """All that `marks_of` may give."""
+    wounded: Mapping[str, str] = {}
+    """For a piece that outlives a blow, the letter of what it becomes."""
     pass_move: str | None = None
     published_values: Mapping[str, float] = {}
     """Piece values from the AlphaZero paper, by key, if it measured this game."""
@@ -91,6 +95,15 @@ class Subject:
     def kind_of(self, piece: Piece) -> Kind | None:
         """The kind whose best squares a piece shares."""
         return self.kinds.get(piece.letter[0])
+
+    def thinned(self, state: State, board: Mapping[int, str], held: Sequence[Piece]) -> State:
+        """The position with these squares emptied or wounded, and without these pieces in hand."""
+        ranks, _, rest = state.position.partition(" ")
+        tokens = read_ranks(ranks, ascii_uppercase, "*", self.game.size)
+        for square, letter in board.items():
+            if (was := tokens.pop(square)) and letter:
+                tokens[square] = letter.lower() if was.islower() else letter
+        return self.game.parse(f"{write_ranks(tokens, self.game.size)} {rest}")
 
     def is_setting_up(self, state: State) -> bool:
         return False

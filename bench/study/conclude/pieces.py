@@ -48,9 +48,9 @@ def values(field: Field) -> Section:
         if p.priced[0].key == field.control.priced[0].key
     }
     text = (
-        "A game's result is fitted to the surplus of each kind of piece in every one of its "
-        "positions. A value is a kind's weight over that of the commonest piece. It says what "
-        "goes with winning between these players."
+        "Pieces are taken from the start, so that the armies differ but are about as strong. The "
+        "results of their games are fitted to the surplus of each kind of piece, and the next "
+        "armies are matched by those values."
     )
     facts = {p.spec: _value_facts(p) for p in field.all}
     if unsettled := [p.spec for p in field.all if priced(p) and not facts[p.spec]]:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
+from bench.players.kept import is_kept
 from bench.stats.elo import estimate
 from bench.study.plan import Plan
 from search.study.wording import listed
@@ -26,7 +27,7 @@ def chess_rating(nodes: float) -> int | None:
 
 def ratings(plan: Plan) -> dict[float, int | None]:
     """By the limit of a move. Only alpha-beta as shipped has been rated."""
-    rated = plan.player.is_plain and "net" in plan.scale.scoring
+    rated = plan.player.is_plain and "net" in plan.scale.scoring and not _has_learnt(plan)
     limits = map(plan.limit, plan.scale.levels)
     return {limit: chess_rating(limit) if rated else None for limit in limits}
 
@@ -38,7 +39,14 @@ def players(plans: Sequence[Plan]) -> str:
         why = " It plays without a network, so that it is equally equipped for every game."
     else:  # in a folder that was begun with such players
         why = f" It has no network for {listed(linear)}, and is weaker there." if linear else ""
+    if learnt := [plan.subject.name for plan in plans if _has_learnt(plan)]:
+        games = plans[0].budget.training_games
+        why += f" It first learnt {listed(learnt)} from about {games:,} games against itself."
     return _rated(plans[0]) + why
+
+
+def _has_learnt(plan: Plan) -> bool:
+    return is_kept(plan.scale.scoring.removeprefix("net="))
 
 
 def _rated(plan: Plan) -> str:

@@ -7,7 +7,7 @@ from bench.study.lessons.base import GeneralLesson
 from bench.study.lessons.squares import best_squares
 from search.study.estimates import NUMBER
 from search.study.exhibits import Lesson, Support
-from search.study.experiment import MAIN, Evidence
+from search.study.experiment import Evidence
 from search.study.marks import capture_mark, letter_of
 from search.study.subject import Kind, Step
 from search.study.wording import amount, listed, with_span
@@ -40,8 +40,8 @@ class Newcomers(GeneralLesson):
             if not (shown := evidence.showing(moments or evidence.plies(), SHOWN_PLIES, shows)):
                 continue
             support = (
-                f"The results of {len(evidence.played[MAIN]):,} games were fitted to the pieces "
-                "that each side had. That says what goes with winning between these players."
+                f"The results of {worth[kind].openings:,} games between unequal armies "
+                "were fitted to the pieces that each side had."
             )
             title = f"Count the {kind.name} as {amount(worth[kind])} {unit.name}s"
             key = f"piece-{letter.lower()}"

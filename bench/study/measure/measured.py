@@ -28,7 +28,7 @@ class Effort:
 
 
 class Measured:
-    """Making one replays the self-play on the workers, and completes the runner's evidence."""
+    """Making one replays the self-play, prices the pieces, and completes the runner's evidence."""
 
     def __init__(self, runner: Runner) -> None:
         self.runner, self.plan, self.evidence = runner, runner.plan, runner.evidence
@@ -38,6 +38,12 @@ class Measured:
         for key in ("white_score", "draw_rate"):
             main.measures[f"{key}_trend"] = _trend(self.by_level(key))
         main.measures["alphabeta_score"] = scores.get(AGAINST_MCTS, Estimate.missing(SHARE))
+        prices = runner.prices()
+        main.measures["unit_worth"] = prices.unit_worth if prices else Estimate.missing(SHARE)
+        for kind in main.priced[1:]:
+            main.measures[f"value {kind.key}"] = (
+                prices.values[kind] if prices else Estimate.missing()
+            )
         self.efforts = list(map(self._effort, ("alphabeta", "mcts") * (AGAINST_MCTS in scores)))
         moments = defaultdict[str, list[Moment]](list)
         for number, summary in enumerate(main.summaries):

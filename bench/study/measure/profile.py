@@ -38,7 +38,7 @@ class Profile:
     measures: dict[str, Estimate] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        for group in (_results, _shape, _pieces, _values, _stories):
+        for group in (_results, _shape, _pieces, _stories):
             self.measures.update(group(self))
 
     @property
@@ -141,28 +141,6 @@ def _pieces(p: Profile) -> Measures:
     for key, _ in p.subject.events:
         each = sample.ratio(p.counts(f"event {key}"), np.ones(len(p.summaries)), counts=True)
         yield f"event {key}", each.map(lambda rate: 100 * rate)
-
-
-def _values(p: Profile) -> Measures:
-    """The AlphaZero paper's model: the result is tanh of a weighted sum of the surpluses.
-
-    Every position of every game counts once. A cut would be a way to choose the result.
-    """
-    table = [
-        (number, count, 1, *surplus)
-        for number, summary in enumerate(p.summaries)
-        for surplus, count in summary.material.items()
-    ]
-    columns = np.array(table, int).reshape(-1, 3 + len(p.priced))
-    games, counts, rows = columns[:, 0], columns[:, 1], columns[:, 2:]
-    results = 2 * np.array(list(map(white_score, p.records)))[games] - 1
-    weights = counts * len(p.summaries) / max(counts.sum(), 1)
-    _, unit, *others = p.sample.fit(rows, results, games, weights)
-    yield "unit_worth", unit.map(lambda weight: np.tanh(weight) / 2, SHARE)
-    # A ratio to a weight that may be 0 says nothing.
-    settled = unit.known and unit.interval[0] * unit.interval[1] > 0
-    for kind, weight in zip(p.priced[1:], others, strict=True):
-        yield f"value {kind.key}", weight.over(unit) if settled else Estimate.missing()
 
 
 def _stories(p: Profile) -> Measures:

@@ -34,8 +34,6 @@ class Summary:
     branching: np.ndarray
     """The safe moves at each ply."""
     story: Story
-    material: Counter[tuple[int, ...]]
-    """The positions with each surplus for White, of each kind that is priced."""
     placements: list[Placement]
     moments: list[tuple[str, int]]
     """Each event, mark and capture, and the deciding tactic, with its ply of the whole game."""
@@ -82,8 +80,7 @@ def summarise(game: Game, record: GameRecord) -> Summary:
         tactic, ply = deciding_tactic(subject, battle, scores, int(not result), decided)
         moments.append((f"tactic {tactic}", span.start + ply))
     placed = placements(subject, battle, scores, surpluses)
-    material = Counter(surpluses)
-    return Summary(ending, openings, counts, branching, told, material, placed, moments, arrivals)
+    return Summary(ending, openings, counts, branching, told, placed, moments, arrivals)
 
 
 def _army(subject: Subject, board: Mapping[int, Piece]) -> Army:

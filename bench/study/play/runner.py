@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache, partial
 from hashlib import sha256
+from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -14,16 +15,19 @@ import numpy as np
 from bench.formats.opening import Opening
 from bench.jobs.pool import Pool
 from bench.stats.tally import HALF_POINTS
-from bench.study.plan import Plan
+from bench.study.plan import VALUE_ROUNDS, Plan
 from bench.study.play.book import Line, draw_line
 from bench.study.play.surveys import Task, analysed, apply, remembered
 from bench.tournament.games import derive_seed
 from bench.tournament.records import FORFEIT, GameRecord, read_games
 from bench.tournament.run import run_tournament, without_notices
 from bench.tournament.settings import Tournament
+from bench.values.armies import Armies
+from bench.values.pricing import Prices, rounds
 from search.game.base import Game
+from search.inputs.errors import InputError
 from search.study.estimates import SHARE, Sample
-from search.study.experiment import Evidence
+from search.study.experiment import EXPERIMENT_EFFORT, Evidence
 from search.study.trials import Duel, Played, SelfPlay, Start, Trial
 
 
@@ -85,6 +89,23 @@ class Runner:
             else:
                 function = partial(analysed, trial.function)
                 self.evidence.found[name] = self.compute(name, function, trial.items)
+
+    def prices(self) -> Prices | None:
+        """By games between unequal armies. None if no piece can be taken from the game's start."""
+        plan = self.plan
+
+        def play(name: str, positions: Sequence[str]) -> list[float]:
+            starts = [(position, ()) for position in positions]
+            self._self_play(name, SelfPlay(plan.game, starts, EXPERIMENT_EFFORT))
+            return [game.score for game in self.evidence.played[name]]
+
+        try:
+            Armies(plan.subject).check()
+        except InputError:
+            return None
+        return list(islice(rounds(plan.subject, play, plan.value_games, self._seed), VALUE_ROUNDS))[
+            -1
+        ]
 
     def book(self, game: Game, lines: int = 0) -> list[Line]:
         """At least so many lines. A longer book begins with the same ones."""

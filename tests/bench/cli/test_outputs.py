@@ -38,6 +38,7 @@ FOLDERS = [
     f"spsa chess alphabeta:nodes=20 --tune rfp_margin --games 2 --max-plies 12 {ONE} --out",
     f"openings chess --positions 1 --nodes 30 {ONE} --out",
     f"scaling chess alphabeta:nodes=20 --budgets 1,2 --games 2 --max-plies 12 {ONE} --out",
+    f"values chess --bot greedy --games 2 --rounds 1 {ONE} --out",
     f"study chess {ONE} --out",
 ]
 SLOW = ("train", "tune", "study", "scaling")

@@ -79,12 +79,6 @@ def test_the_two_plies_that_take_the_rex_are_not_counted(last_move):
     assert +played_out.counts == +plain.counts
 
 
-def test_every_position_prices_the_pieces():
-    start = "4k3/pp5p/8/8/8/P7/PPPP1PP1/4K2R w - - 0 1"
-    found = summary("chess", "e1e2 e8e7 e2e3 e7e8 h1h7 e8d8 e3e4 d8c8", start)
-    assert found.material == {(4, 0, 0, 1, 0): 5, (5, 0, 0, 1, 0): 3}
-
-
 def test_a_rex_that_is_given_away_is_no_checkmate():
     found = summary("eeex", "f2f3 e7e5 a2a3 d8h4 b2b3 h4e1")
     assert (found.plies, found.ending) == (6, "king taken")

@@ -1,0 +1,1 @@
+"""What pieces are worth, by matches between unequal armies."""

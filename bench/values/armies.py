@@ -1,0 +1,101 @@
+"""Unequal armies that should be about as strong as each other."""
+
+import random
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+
+import numpy as np
+
+from search.game.base import Piece
+from search.game.state import State
+from search.inputs.errors import InputError
+from search.study.subject import Kind, Subject
+
+RANDOM_PLIES = 2
+MOST_TAKEN = 6  # pieces, from both sides together
+LEAD, NEAR = 0.45, 0.12  # a price or a lead is the atanh of the expected result, from -1 to 1
+TRIES = 50
+
+
+def priced_kinds(subject: Subject) -> list[Kind]:
+    """The first is the unit."""
+    return list(dict.fromkeys(subject.priced.values()))
+
+
+class Armies:
+    """A `row` is 1, for White's own advantage, and then White's surplus of each priced kind."""
+
+    def __init__(self, subject: Subject) -> None:
+        self._subject, kinds = subject, priced_kinds(subject)
+        self._columns = {letter: 1 + kinds.index(kind) for letter, kind in subject.priced.items()}
+        self.width = 1 + len(kinds)
+
+    def check(self) -> None:
+        if self.width < 3:
+            raise InputError(f"{self._subject.game.spec} has no two kinds of piece to compare")
+        self.draw(np.ones(self.width), 0)
+
+    def row(self, state: State) -> np.ndarray:
+        row = np.eye(self.width)[0]
+        for piece in self._pieces(state).values():
+            row += self._surplus(piece.side, piece.letter[0])
+        return row
+
+    def draw(self, prices: np.ndarray, seed: int) -> State:
+        """A start from which pieces are taken, until by these prices it has a random small lead."""
+        rng, game = random.Random(seed), self._subject.game
+        for _ in range(TRIES):
+            start, moves = game.opening(
+                rng.getrandbits(48), self._subject.setup_plies + RANDOM_PLIES
+            )
+            state = start.play_all(moves)
+            pieces = self._pieces(state)
+            left = dict(self._take(pieces, prices, prices @ self.row(state), rng))
+            board = {place: letter for place, letter in left.items() if place >= 0}
+            held = [pieces[place] for place in left if place < 0]
+            with suppress(InputError):  # such as a check on the side that is not to move
+                if left and (found := self._subject.thinned(state, board, held)).safe_moves:
+                    return found
+        raise InputError(f"no piece can be taken from the start of {game.spec}")
+
+    def _pieces(self, state: State) -> dict[int, Piece]:
+        """By square, and those in hand by negative numbers."""
+        held = self._subject.presenter.scene(state).held
+        return state.pieces | {~number: piece for number, piece in enumerate(held)}
+
+    def _surplus(self, side: int, letter: str) -> np.ndarray:
+        row = np.zeros(self.width)
+        if letter in self._columns:
+            row[self._columns[letter]] = 1 - 2 * side
+        return row
+
+    def _take(
+        self, pieces: dict[int, Piece], prices: np.ndarray, lead: float, rng: random.Random
+    ) -> Iterator[tuple[int, str]]:
+        """Each place that is struck, and the letter that stays there. Every kind is as likely."""
+        army = {at: piece[:2] for at, piece in pieces.items() if piece.letter in self._columns}
+        sizes, wounded = Counter(side for side, _ in army.values()), self._subject.wounded
+        gap, taken = lead - rng.uniform(-LEAD, LEAD), set[tuple[int, str]]()
+
+        def loss(side: int, letter: str) -> float:
+            return prices @ (
+                self._surplus(side, letter) - self._surplus(side, wounded.get(letter, ""))
+            )
+
+        for number in range(MOST_TAKEN):
+            choices: Sequence[tuple[int, str]] = [
+                (side, letter)
+                for side, letter in sorted(set(army.values()))
+                if sizes[side] > 1 and (1 - side, letter) not in taken
+                if not number or abs(gap - loss(side, letter)) < abs(gap)
+            ]
+            if not choices or (number and abs(gap) < NEAR):
+                return
+            taken.add(chosen := rng.choice(choices))
+            (side, letter), gap = chosen, gap - loss(*chosen)
+            del army[place := rng.choice([at for at in army if army[at] == chosen])]
+            if letter in wounded:
+                army[place] = side, wounded[letter]
+            sizes[side] -= letter not in wounded
+            yield place, wounded.get(letter, "")
