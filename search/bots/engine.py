@@ -70,6 +70,7 @@ class Engine(Bot):
         if game is not self._game:
             self._evaluation, self._game = self._choice.load(game), None
             self._set_up(game)
+            _ = game.play_kernel  # a line is spelt with it, so it must not be loaded on the clock
             self._game = game
             self._forget()
 

@@ -76,16 +76,16 @@ def place_as_seen(state: Record, square: int) -> tuple[int, int]:
 @intrinsic
 def _spread(typing: Any, out: Any, start: Any, bits: Any) -> Any:
     """Write a bitboard as a byte for each square of its grid."""
-    count = len((LARGEST if bits == WIDE else FULL).squares)
+    grid = LARGEST if bits == WIDE else FULL
+    flags, plane = (ir.VectorType(ir.IntType(width), grid.cells) for width in (1, 8))
+    squares = ir.VectorType(ir.IntType(32), len(grid.squares))(list(grid.squares))
 
     def emit(context: Any, builder: Any, call: Any, args: Any) -> None:
-        plane, squares = (
-            ir.VectorType(ir.IntType(8), count),
-            builder.trunc(args[2], ir.IntType(count)),
-        )
-        cells = builder.zext(builder.bitcast(squares, ir.VectorType(ir.IntType(1), count)), plane)
-        place = builder.bitcast(llvm.address(context, builder, out, *args[:2]), plane.as_pointer())
-        builder.store(cells, place, align=1)
+        # All 128 bits, since LLVM spreads a vector of 120 flags wrongly.
+        cells = builder.zext(builder.bitcast(args[2], flags), plane)
+        cells = builder.shuffle_vector(cells, cells, squares)
+        place = llvm.address(context, builder, out, *args[:2])
+        builder.store(cells, builder.bitcast(place, cells.type.as_pointer()), align=1)
 
     return (types.none(out, types.int64, bits), emit) if out.dtype == types.uint8 else None
 

@@ -57,7 +57,7 @@ def test_every_example_of_the_referee_is_exact_or_refused_with_a_key(examples, e
         try:
             game = make_game(f"{path}:variant={name}")
         except InputError as error:
-            assert re.search(r"needs Fairy-Stockfish's [a-z]+[A-Z]|the royal king", str(error))
+            assert re.search(r"Stockfish's [a-z]+[A-Z]|the royal king|1 to 15 kinds", str(error))
             continue
         play_games(name, game, effort)
         exact += 1

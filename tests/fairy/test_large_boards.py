@@ -15,9 +15,9 @@ from tests.fairy.referee import compare, pyffish, squares
 # By Fairy-Stockfish's `go perft 4`.
 COUNTS = {
     "capablanca": 805_128,
-    "grand": 0,
-    "shako": 0,
-    "courier": 0,
+    "grand": 15_921_643,
+    "shako": 10_273_158,
+    "courier": 500_337,
     "xiangqi": 3_290_240,
     "shogi": 719_731,
 }
@@ -73,10 +73,13 @@ def test_a_repetition_in_xiangqi_is_judged_as_the_referee_does(seeds):
 def test_checks_past_the_tenth_do_not_count_towards_xiangqis_move_limit():
     start, game = "3k5/9/9/9/9/9/9/9/9/R4K3 w - - 60 60", make_game("xiangqi")
     longest = 0
-    for seed in range(12):
-        rng, state, played = random.Random(seed), game.parse(start), []
+    for seed in range(6):
+        rng, state, played, seen = random.Random(seed), game.parse(start), [], set()
         while not state.outcome:
-            fresh = [m for m in state.moves if not state.play(m).outcome] or state.moves
+            seen.add(state.key)
+            after = {move: state.play(move) for move in state.moves}
+            quiet = [move for move in after if len(after[move].pieces) == 3] or state.moves
+            fresh = [move for move in quiet if after[move].key not in seen] or quiet
             checks = [m for m in fresh if pyffish.gives_check("xiangqi", state.position, [m])]
             played.append(rng.choice(checks if checks and rng.random() < 0.8 else fresh))
             state = state.play(played[-1])

@@ -14,6 +14,7 @@ from search.pieces.routes import routes_from
 from tests.conftest import ROOT
 
 ANSWERS = (ROOT / "docs/answers.md").read_text().partition("## What do other variants")[2]
+SMALL = [name for name in catalogue.NAMES if not catalogue.variant_named(name).size.is_wide]
 
 
 def literal_leaps(files, ranks, square):
@@ -64,7 +65,7 @@ def has_the_same_pieces(name):
 
 def test_the_answer_lists_the_games_that_are_unchanged():
     listed = re.search(r"unchanged on the line\*\*(.*)", ANSWERS)[1]
-    assert re.findall(r"`([\w-]+)`", listed) == list(filter(has_the_same_pieces, catalogue.NAMES))
+    assert re.findall(r"`([\w-]+)`", listed) == list(filter(has_the_same_pieces, SMALL))
 
 
 def test_each_game_of_the_answer_shows_a_difference():
@@ -76,7 +77,7 @@ def test_each_game_of_the_answer_shows_a_difference():
             usual, line = (set(game.start().play_all(played).moves) for game in games)
             assert move in usual ^ line, name
             shown.add(name)
-    assert shown == {name for name in catalogue.NAMES if not has_the_same_pieces(name)}
+    assert shown == {name for name in SMALL if not has_the_same_pieces(name)}
 
 
 @pytest.mark.thorough

@@ -100,8 +100,8 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(load, saved):
         ("[a:b]", "line 1: 'b' is no earlier section"),
         ("[a:a]", "line 1: 'a' is no earlier section"),
         ("[a:chess]\nwallingRule = duck", r"needs Fairy-Stockfish's wallingRule = duck \(line 2\)"),
-        ("[a:chess]\nmaxFile = j", "needs Fairy-Stockfish's maxFile = j"),
-        ("[a:shogi]", "like shogi, cannot be played.*maxFile"),
+        ("[a:chess]\nmaxFile = j", "10×8 needs a FEN of that size"),
+        ("[a:janggi]", "like janggi, cannot be played.*bikjangRule"),
         ("[a:extinction]\nqueen = -", "inherited extinctionPieceTypes has the queen"),
         ("[a:chess]\n" + "\n" * 100_000, "at most 100,000 lines"),
     ],
@@ -115,7 +115,7 @@ def test_a_faulty_section_is_refused_with_its_line_and_cause(load, content, caus
 @pytest.mark.parametrize(
     ("spec", "cause"),
     [
-        ("xiangqi", "xiangqi cannot be played.*maxFile"),
+        ("janggi", "janggi cannot be played.*bikjangRule"),
         ("duck", "wallingRule"),
         ("crazyhose", "Did you mean 'crazyhouse'"),
         ("makruk:must_captur=true", "Did you mean 'must_capture'"),

@@ -75,7 +75,7 @@ def test_other_values_of_a_piece_use_the_same_kernels():
     ("content", "cause"),
     [
         ("", "base is missing"),
-        ('base = "shogi"', "base shogi cannot be played.*maxFile"),
+        ('base = "janggi"', "base janggi cannot be played.*bikjangRule"),
         ('base = "shoji"', "base 'shoji'"),
         ("base = jurassic", "not TOML"),
         ('base = "jurassic"\npiles = "PP"', "'piles'.*pile"),

@@ -85,7 +85,7 @@ def test_a_game_files_game_shows_check_and_mate_and_reads_them_back():
     presenter = presenter_of(state.game)
     moves = ["a1a8", "a1h1", "a1a2"]
     labels = [presenter.label(state, move) for move in moves]
-    assert labels == ["a1a8#", "a1h1+", "a1a2"]
+    assert labels == ["Ra8#", "Rh1+", "Ra2"]
     assert [presenter.read(state, label) for label in labels] == moves
     assert [presenter.checked(state.play(move)) for move in moves] == [[63], [63], []]
 

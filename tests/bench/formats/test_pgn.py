@@ -129,8 +129,9 @@ def test_every_name_that_python_chess_has_for_a_variant_is_known(board, spec):
 
 def test_variants_with_other_rules_are_not_taken_for_ours():
     for name in ("Giveaway", "Suicide", "Crazyhouse"):
-        with pytest.raises(InputError, match="unknown game"):
-            make_game(spec_of(name))
+        assert make_game(spec_of(name)).spec == name.lower()
+    with pytest.raises(InputError, match="cannot be played"):
+        make_game(spec_of("Bughouse"))
 
 
 @pytest.mark.parametrize(

@@ -33,7 +33,7 @@ def test_games_with_networks_of_their_own_are_not_trained(chosen):
 
 
 def test_a_game_close_to_its_lender_is_trained_only_with_enough_games(chosen):
-    assert chosen("chess eeex") == ([], {})
+    assert chosen("chess eeex", size=1000) == ([], {})
     assert list(chosen("chess eeex jurassic", size=10**6)[1]) == ["chess", "eeex"]
 
 
@@ -50,6 +50,7 @@ def test_where_one_game_begins_from_nothing_all_do(chosen):
 
 def test_a_sweep_trains_once_and_its_folder_keeps_the_network(tmp_path, pool, monkeypatch):
     monkeypatch.setattr(equip, "FEWEST_GAMES", 0)
+    monkeypatch.setattr(equip, "LEAST_NEWS", 0)
     monkeypatch.setattr(equip._Schooling, "beats", lambda *_: True)
     sweep = bench.Sweep("jurassic:V=R", "alphabeta:nodes=50", games=2, training_games=64)
     bot = bench.run_sweep(sweep, tmp_path / "first", pool).rows[0]["bot"]
