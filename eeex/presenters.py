@@ -118,7 +118,7 @@ class EeexPresenter(_FamilyPresenter):
     king, pawn, castling = "R", "S", Deed("Rex sees red", utterance="I am seeing red")
     resignation, usual_goal = RESIGN, teaching.EEEX_GOAL
     square_labels = tuple(str(cell_of(square)) for square in range(64))
-    rows = (
+    rows: tuple[Row, ...] = (
         Row("The line", _LINE, name="line"),
         Row("The deck, from the top card", _LINE[::-1], cards=True, name="deck", first_side=1),
     )

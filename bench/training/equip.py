@@ -64,8 +64,8 @@ def trained_scorings(
     home.mkdir(exist_ok=True)
     for name in _names(chosen):
         shutil.copyfile(kept_path(name), home / file_name(name))
-    with atomic_file(record) as file:
-        file.write(json.dumps({"format": FORMAT, "scorings": chosen}, indent=2).encode())
+    with atomic_file(record) as stream:
+        stream.write(json.dumps({"format": FORMAT, "scorings": chosen}, indent=2).encode())
     return chosen
 
 

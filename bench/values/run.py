@@ -72,15 +72,16 @@ def run_values(
     make_bot(bot).check(game)
     subject = definition_of(game).subject_for(game)
     kinds = priced_kinds(subject)
-    settings = asdict(valuing) | {"game": game.spec, "files": UserFiles.pack(game, [bot]).digests}
     # A folder extends to more `games`, which here come by more rounds.
-    settings |= {"round_games": valuing.games, "games": valuing.games * settings.pop("rounds")}
+    most, files = valuing.games * valuing.rounds, UserFiles.pack(game, [bot]).digests
+    settings = {"game": game.spec, "bot": bot, "games": most, "round_games": valuing.games}
+    settings |= {"training_games": valuing.training_games, "seed": valuing.seed, "files": files}
     folder, played = RunFolder(out, "values", settings), 0
     Armies(subject).check()
 
     def report(inner: Progress) -> None:
         if progress:
-            progress(Progress(played + inner.games, settings["games"], None))
+            progress(Progress(played + inner.games, most, None))
 
     def play(name: str, positions: Sequence[str]) -> list[float]:
         match = Tournament(

@@ -68,8 +68,8 @@ def squares_as_seen(state: Record, move: int) -> int:
 @inline
 def place_as_seen(state: Record, square: int) -> tuple[int, int]:
     """The file and rank of a square on any grid, from the mover's side."""
-    square, step = np.uint64(square), np.uint64(rank_step(state))
-    file, rank = wide(square % step), wide(square // step)
+    index, step = np.uint64(square), np.uint64(rank_step(state))
+    file, rank = wide(index % step), wide(index // step)
     return file, grid_squares(state) // rank_step(state) - 1 - rank if state.side else rank
 
 

@@ -18,10 +18,10 @@ class Evaluation:
     """Linear weights, of shape (features, 2), that come from the rules alone."""
     tuned_file: Path | None
     """The shipped weights: this game's own, or those of the game that it is a variant of."""
+    planes: tuple[str, ...]
+    """A name for each bitboard of `rules.planes`."""
     untuned: tuple[str, ...] = ()
     """The tables that the shipped weights do not speak for, which come from the rules."""
-    planes: tuple[str, ...] = ()
-    """A name for each bitboard of `rules.planes`."""
     variant: str | None = None
     """Games with the same variant take each other's networks. By default it is the family."""
     network_file: Path | None = None

@@ -34,9 +34,9 @@ def weights_from_moves(terms: Terms, moves: np.ndarray, size: Size = FULL) -> np
     """
     weights = np.zeros((terms.size, 2), np.int32)
     mean = np.nanmean(moves, axis=1)
-    board, squares = np.zeros((len(moves), FULL.cells)), list(size.squares)
-    board[:, np.take(size.spread(), squares)] = np.nan_to_num(moves - mean[:, None])[:, squares]
-    board = board.reshape(-1, 8, 8)
+    flat, squares = np.zeros((len(moves), FULL.cells)), list(size.squares)
+    flat[:, np.take(size.spread(), squares)] = np.nan_to_num(moves - mean[:, None])[:, squares]
+    board = flat.reshape(-1, 8, 8)
     # The middle rank or file of an odd board is seen on either side of the gap.
     if size.ranks % 2 and size.ranks < FULL.ranks:
         board[:, 7 - size.ranks // 2] = board[:, size.ranks // 2]

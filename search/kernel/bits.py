@@ -125,7 +125,7 @@ def signed(bits: int) -> int:
 def unsigned(bits: Any) -> int:
     """A bitboard of either width, as numpy gives it, as a Python integer without a sign."""
     if isinstance(bits, bytes | np.void):
-        return int.from_bytes(bytes(bits), "little")
+        return int.from_bytes(bits if isinstance(bits, bytes) else bits.tobytes(), "little")
     return int(bits) % 2**64 if bits < 0 else int(bits)
 
 

@@ -53,7 +53,7 @@ class Board:
             bench.make_game(game["game"]).size,
             self.locator(".rv-board > g").first.bounding_box(),
         )
-        rank, file = divmod(square, 8)
+        file, rank = size.place(square)
         x, y = (file + 0.5) / size.files, 1 - (rank + 0.5) / size.ranks
         x, y = (1 - x, 1 - y) if game["flipped"] else (x, y)
         return box["x"] + box["width"] * x, box["y"] + box["height"] * y

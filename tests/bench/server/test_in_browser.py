@@ -193,3 +193,15 @@ def test_a_piece_is_dropped_from_the_hand_and_never_by_a_stray_click(visit):
         page.drag((knight["x"] + 9, knight["y"] + 9), page.middle(17))
         page.ready(2)
         assert page.line() == ["P@e3", "N@b3"] and page.locator(".rv-check").count() == 1
+
+
+@pytest.mark.thorough
+@pytest.mark.parametrize("game", ["xiangqi", "shogi", "courier"])
+def test_a_large_board_is_played_on_a_phone(game, visit):
+    with serving(game) as server:
+        page, rng = visit(server.address, 390, 844), random.Random(0)
+        state = page.ready(0)
+        for _ in range(6):
+            state = page.make(rng.choice(state.moves))
+        assert len(page.line()) == 12 and page.is_in_window(".rv-board")
+        assert page.evaluate("document.documentElement.scrollWidth") <= 390

@@ -62,11 +62,11 @@ def test_every_kind_is_taken_from_the_board_or_the_hand(spec):
 
 def test_the_command_stores_its_table_and_extends_by_rounds(rexlab, refused, tmp_path):
     command = "values", "chess", "--bot", "alphabeta:nodes=100", "--workers", 1, "--out", tmp_path
-    rexlab(*command, "--games", 100, "--rounds", 1)
+    rexlab(*command, "--games", 200, "--rounds", 1)
     first = next(tmp_path.glob("armies-1-*/games.jsonl")).read_bytes()
-    found = rexlab(*command, "--games", 100, "--rounds", 3)
+    found = rexlab(*command, "--games", 200, "--rounds", 3)
     assert next(tmp_path.glob("armies-1-*/games.jsonl")).read_bytes() == first
-    assert (found["games"], found["settled"], found["unit"]) == (300, False, "pawn")
+    assert (found["games"], found["settled"], found["unit"]) == (600, False, "pawn")
     pawns = {piece["letter"]: piece["pawns"] for piece in found["pieces"]}
     assert pawns["P"] == 1 < pawns["R"] < pawns["Q"]
     assert json.loads((tmp_path / "values.json").read_text())["pieces"] == found["pieces"]
