@@ -60,7 +60,7 @@ def annotate(
         for mistake in mistakes
     ]
     print_table(("game", "ply", "played", "better", "gave away"), rows, text=4)
-    print(f"\n{len(rows):,} mistakes in {len(marked):,} of the file's {found.total:,} games.")
+    print(f"\nMistakes: {len(rows):,}, in {len(marked):,} of the file's {found.total:,} games.")
     if found.out:
         print(f"Wrote {found.out}, which `rexlab view` opens.")
 

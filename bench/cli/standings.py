@@ -49,7 +49,7 @@ def report(results: Results, json: bool) -> None:
     if results.folder:
         print(f"{results.games:,} games in {results.folder} ({results.seconds:.1f} s of play)")
     else:
-        print(f"{results.games:,} games")
+        print(f"{results.games:,} game{'s' * (results.games != 1)}")
 
 
 def print_estimate(estimate: Estimate, sprt: Sprt | None) -> None:

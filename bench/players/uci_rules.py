@@ -30,9 +30,10 @@ def compare_moves(game: Game, listed: Callable[[str], list[str] | None]) -> bool
     for command, state in _positions(game):
         if (theirs := listed(command)) is None:
             return False
-        theirs, ours = [_spelled(state, move) for move in theirs], state.safe_moves
-        if set(theirs) not in (set(ours), set(state.moves)):
-            extra, lacking = sorted(set(theirs) - set(ours)), sorted(set(ours) - set(theirs))
+        legal, ours = set(state.moves), set(state.safe_moves)
+        spelt = {move if move in legal else _spelled(state, move) for move in theirs}
+        if spelt not in (ours, legal):
+            extra, lacking = sorted(spelt - ours), sorted(ours - spelt)
             how = f"it plays {_few(extra)}" if extra else f"it lacks {_few(lacking)}"
             where = f"{state.position}{', where the game is over' * bool(state.outcome)}"
             raise InputError(f"the engine's rules are not those of {game.title}: {how} in {where}")
@@ -49,19 +50,20 @@ def _positions(game: Game) -> Iterator[tuple[str, State]]:
             if not (options := list(state.safe_moves)):
                 break
             if seed % 2 and len(moves) < SPARING_PLIES:
-                options = [move for move in options if not _moves_king_or_rook(state, move)]
+                options = _sparing(state, options)
             moves.append(rng.choice(options or state.safe_moves))
             state = state.play(moves[-1])
 
 
-def _moves_king_or_rook(state: State, move: str) -> bool:
-    piece = state.pieces.get(state.game.size.ends(state.game.read_move(state.packed, move))[0])
-    return piece is not None and piece.letter in ("K", "R")
+def _sparing(state: State, moves: list[str]) -> list[str]:
+    game, packed = state.game, state.packed
+    spared = {square for square, piece in state.pieces.items() if piece.letter in ("K", "R")}
+    return [move for move in moves if game.size.ends(game.read_move(packed, move))[0] not in spared]
 
 
 def _spelled(state: State, move: str) -> str:
     with suppress(InputError):
-        return move if move in state.moves else state.spell(move)
+        return state.spell(move)
     return move
 
 

@@ -42,7 +42,10 @@ def test_an_extra_queen_is_a_burden_in_losing(source):
     assert score("chess+losing", position, source) < -300 < 300 < score("chess", position, source)
 
 
-@pytest.mark.parametrize("bot", ["greedy", "alphabeta:nodes=2000", "mcts:sims=300"])
+@pytest.mark.parametrize(
+    "bot",
+    ["greedy", "alphabeta:nodes=2000", pytest.param("mcts:sims=300", marks=pytest.mark.thorough)],
+)
 @pytest.mark.parametrize(
     "spec",
     [

@@ -78,7 +78,11 @@ def test_the_seed_deals_chess960():
 
 
 @pytest.mark.parametrize(
-    ("mutator", "variant"), [("", chess.Board), ("+atomic", chess.variant.AtomicBoard)]
+    ("mutator", "variant"),
+    [
+        ("", chess.Board),
+        pytest.param("+atomic", chess.variant.AtomicBoard, marks=pytest.mark.thorough),
+    ],
 )
 def test_chess960_is_python_chess(mutator, variant):
     game, rng, castled = make_game(f"chess:start=960{mutator}"), random.Random(1), 0

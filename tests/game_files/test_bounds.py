@@ -13,7 +13,7 @@ from tests.conftest import ROOT
 @pytest.mark.parametrize(
     ("base", "wide"),
     [
-        ("chess", 256),
+        pytest.param("chess", 256, marks=pytest.mark.thorough),
         ("jurassic", 100),
         ("variants", 200),
         pytest.param("large", 200, marks=pytest.mark.thorough),

@@ -76,7 +76,11 @@ def test_each_fault_loses_one_game_and_leaves_no_process(play):
 
 
 @pytest.mark.parametrize(
-    ("limit", "reason"), [("timeout=3", "stall"), ("tc=2,loading=2.1", "time forfeit")]
+    ("limit", "reason"),
+    [
+        ("timeout=3", "stall"),
+        pytest.param("tc=2,loading=2.1", "time forfeit", marks=pytest.mark.thorough),
+    ],
 )
 def test_a_bot_that_hangs_loses_and_loads_again_off_the_clock(play, limit, reason):
     games, _ = play(f"faults=stall,{limit}", 2)

@@ -1,6 +1,7 @@
 """Whole studies at tiny budgets: their files, their page, resuming, and the two controls."""
 
 import json
+import re
 import shutil
 from dataclasses import replace
 from hashlib import sha256
@@ -197,7 +198,7 @@ def test_a_study_that_is_stopped_resumes_to_the_same_numbers(tmp_path, pool):
         run_study(study, tmp_path / "stopped", pool, stop)
     stages = []
     resumed = run_study(study, tmp_path / "stopped", pool, stages.append)
-    played = [stage for stage in stages if "replaying" not in stage.name]
+    played = [stage for stage in stages if not re.search("replaying|armies-", stage.name)]
     assert {stage.name for stage in played} == {"jurassic: main"}
     assert played[0].done >= 4
     assert resumed == run_study(study, tmp_path / "whole", pool)
@@ -231,8 +232,11 @@ def test_nodes_set_the_main_players_and_the_others_follow(rexlab, tmp_path, monk
 
 @pytest.mark.usefixtures("no_plots")
 def test_where_one_game_has_no_network_none_plays_with_one(tmp_path, pool):
-    found = run_study(Study(["chess+atomic"], budget=Budget(2, 64)), tmp_path, pool)
-    assert set(found["method"]["bots"].values()) == {"alphabeta:eval=chess,nodes=64"}
+    found = run_study(Study(["horde"], budget=Budget(2, 64)), tmp_path, pool)
+    assert found["method"]["bots"] == {
+        "chess": "alphabeta:eval=chess,nodes=64",
+        "horde": "alphabeta:eval=tuned,nodes=64",
+    }
     assert "equally equipped" in found["players"]
 
 
@@ -300,7 +304,8 @@ def test_an_outside_bot_plays_the_study(bot, program, request, tmp_path, pool):
     study = Study(["chess"], budget=Budget(4, 64), bot=bot.format(root=request.config.rootpath))
     found = run_study(study, tmp_path, pool)
     assert found["method"]["bots"]["chess"].startswith(study.bot)
-    assert [(m["games"], m["forfeits"]) for m in found["method"]["matches"]] == [(4, 0)]
+    matches = [(m["games"], m["forfeits"]) for m in found["method"]["matches"]]
+    assert matches == [(4, 0), (2, 0), (2, 0), (2, 0)]
 
 
 @pytest.mark.parametrize(

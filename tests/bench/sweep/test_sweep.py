@@ -89,11 +89,12 @@ def test_bots_are_rated_against_another(tmp_path, rexlab):
 
 def test_every_row_gets_the_same_kind_of_evaluation(tmp_path, rexlab):
     rows = rexlab(
-        *("sweep", "chess+{;atomic}", "greedy", "--against", "greedy:eval=rules", "--games", 2),
+        *("sweep", "{chess;horde}", "greedy", "--against", "greedy:eval=rules", "--games", 2),
         *("--out", tmp_path / "sweep", "--workers", 1),
     )["rows"]
     assert {(row["first"], row["second"]) for row in rows} == {
-        ("greedy:eval=chess", "greedy:eval=rules")
+        ("greedy:eval=chess", "greedy:eval=rules"),
+        ("greedy:eval=tuned", "greedy:eval=rules"),
     }
 
 
