@@ -70,7 +70,7 @@ def puzzles(
             if len(found) >= count:
                 break
         else:
-            log.warning("The games held only %d puzzles.", len(found))
+            log.warning("The games held too few puzzles: %d.", len(found))
     chosen = list(found.values())[:count]
     if output and chosen:
         _write_epd(output, rules, chosen)
