@@ -35,8 +35,6 @@ CONSTANTS = {
     "bonus_per_ply": Constant(200, 20, 600, "what a cut-off adds to a move's history"),
     "bonus_limit": Constant(1500, 200, 4000, "the most that it adds"),
     "check_bonus": Constant(4000, 0, 8000, "the history that a quiet check is ordered as having"),
-    "policy_depth": Constant(3, 1, 16, "the first depth at which the policy orders quiet moves"),
-    "policy_weight": Constant(2500, 0, 8000, "the history that each unit of its logit counts as"),
     "correction_weight": Constant(70, 0, 250, "the most score that a correction table adds"),
     "delta_margin": Constant(130, 0, 1000, "score that a capture may gain beyond its victim"),
     "quiet_evasions": Constant(2, 1, 64, "the quiet answers to a check that quiescence tries"),

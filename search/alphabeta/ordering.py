@@ -14,14 +14,11 @@ from search.alphabeta.ranks import (
     gives_check,
     see_below,
 )
-from search.alphabeta.workspace import USE_POLICY, USE_QUIET_CHECKS
+from search.alphabeta.workspace import USE_QUIET_CHECKS
 from search.compiler.jit import Record, helper, inline
-from search.evaluation.policy import is_learnt, move_logits
 from search.game import rules
 from search.kernel.bits import wide
 from search.kernel.grid import as_bitboards
-
-_USUAL_LOGIT = 2.5  # how far under the likeliest quiet move a move is ordered by history alone
 
 
 @inline
@@ -61,21 +58,11 @@ def _find_checks(work: Record, state: Record) -> None:
 
 
 @helper
-def _rank_quiet_moves(work: Record, ply: int, start: int, end: int, depth: int) -> None:
-    """The policy costs a few nodes, so it is asked only above deep searches."""
-    state, weight, usual = work.stack[ply], 0, 0.0
+def _rank_quiet_moves(work: Record, ply: int, start: int, end: int) -> None:
+    state = work.stack[ply]
     _find_checks(work, state)
-    wanted = work.techniques & USE_POLICY and depth >= work.constants.policy_depth
-    if wanted and is_learnt(work.evaluator):
-        move_logits(work.evaluator, state, work.moves[np.uint64(start) :], end - start, work.logits)
-        weight, usual = work.constants.policy_weight, -np.inf
-        for index in range(np.uint64(start), np.uint64(end)):
-            if work.ranks[index] == UNRANKED:
-                usual = max(usual, work.logits[index - np.uint64(start)] - _USUAL_LOGIT)
     for index in range(np.uint64(start), np.uint64(end)):
         rank = seams.quiet_rank(work, state, work.moves[index], ply)
-        if weight:
-            rank += int(weight * (work.logits[index - np.uint64(start)] - usual))
         rank = max(1 - UNRANKED, min(rank, UNRANKED - 1))
         work.ranks[index] = rank if work.ranks[index] == UNRANKED else work.ranks[index]
 
@@ -106,13 +93,13 @@ def bring_best(work: Record, start: int, end: int) -> None:
 
 
 @helper
-def bring_next(work: Record, ply: int, start: int, end: int, depth: int, exchanges: bool) -> None:
+def bring_next(work: Record, ply: int, start: int, end: int, exchanges: bool) -> None:
     """Bring the best move forward. With `exchanges`, a capture that loses waits until last."""
     here = np.uint64(start)
     while True:
         bring_best(work, start, end)
         if work.ranks[here] == UNRANKED:
-            _rank_quiet_moves(work, ply, start, end, depth)
+            _rank_quiet_moves(work, ply, start, end)
         elif not (exchanges and work.ranks[here] >= NOISY):
             return
         elif see_below(work.stack[ply], work.moves[here], EVEN_TRADE):

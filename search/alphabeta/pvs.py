@@ -139,7 +139,7 @@ def search(
             if index == end:
                 break
         if index >= others:
-            bring_next(work, ply, index, end, depth, allowed & EXCHANGE != 0)
+            bring_next(work, ply, index, end, allowed & EXCHANGE != 0)
         at = np.uint64(index)
         move, rank = work.moves[at], work.ranks[at]
         index += 1

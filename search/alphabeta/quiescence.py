@@ -78,7 +78,7 @@ def quiesce(
     for index in range(start, end):
         # 4. Take the next move, and skip it if it is hopeless.
         if others <= index < end - 1:
-            bring_next(work, ply, index, end, 0, False)
+            bring_next(work, ply, index, end, False)
         move = work.moves[np.uint64(index)]
         gain = rules.gain(state, move)
         if best > -PROVEN and gain < ROYAL_GAIN:

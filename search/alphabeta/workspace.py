@@ -27,12 +27,12 @@ PV_NODE, CUT_NODE, ALL_NODE = (cast(int, np.int64(node)) for node in (0, 1, -1))
 TECHNIQUES = (
     "table", "aspiration", "null-move", "reductions", "futility", "exchange", "extensions",
     "killers", "history", "singular", "correction", "capture-history", "history-pruning",
-    "quiet-checks", "cache", "policy",
+    "quiet-checks", "cache",
 )  # fmt: skip
 (
     USE_TABLE, USE_ASPIRATION, USE_NULL_MOVE, USE_REDUCTIONS, USE_FUTILITY, USE_EXCHANGE,
     USE_EXTENSIONS, USE_KILLERS, USE_HISTORY, USE_SINGULAR, USE_CORRECTION, USE_CAPTURE_HISTORY,
-    USE_HISTORY_PRUNING, USE_QUIET_CHECKS, USE_CACHE, USE_POLICY, USE_QUIESCENCE,
+    USE_HISTORY_PRUNING, USE_QUIET_CHECKS, USE_CACHE, USE_QUIESCENCE,
 ) = (1 << bit for bit in range(len(TECHNIQUES) + 1))  # fmt: skip
 
 # On a large board, two squares that are 64 apart share their history.

@@ -67,7 +67,7 @@ def test_a_network_that_loses_its_match_is_not_published(pool, tmp_path, monkeyp
     assert (trained.improved, trained.elo) == (False, 0) and read_network(trained.out).policy
     state = CHESS.start().play_all("e2e4 d7d5 b1c3 c8e6")
     settings = (f"net={trained.out}", f"eval={start.replace('chess', 'net')}")
-    bots = (bench.make_bot(f"alphabeta:depth=5,without=policy,{each}") for each in settings)
+    bots = (bench.make_bot(f"alphabeta:depth=5,{each}") for each in settings)
     assert len({bot.think(state) for bot in bots}) == 1
 
 
