@@ -84,7 +84,7 @@ def _faults(variant: Variant) -> Iterator[str]:
         yield "chase needs a royal king, and a board of over eight files or ranks"
     if variant.promote_in_place and not variant.chess_pawn:
         yield "promote_in_place needs the pawn of chess"
-    if variant.kingside_file <= variant.queenside_file:
+    if any(variant.kingside_file <= side.queenside_file for side in variant.sides):
         yield "kingside_file must be beyond queenside_file"
     if variant.castling_after_drops and variant.castling:
         if max(variant.kingside_file, variant.king_file) > variant.files:

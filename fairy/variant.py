@@ -75,6 +75,7 @@ class Side:
     drop_zone: Region = EVERYWHERE
     castler: Letter = "K"
     castling_partners: Letters = ANY
+    queenside_file: File = 3
     castling_wins: Literal["never", "kingside", "queenside", "either"] = "never"
     goal_zone: Region = NOWHERE
     goal_piece: Letter = ANY
@@ -119,7 +120,6 @@ class Variant:
     castling_rank: Rank = 1
     king_file: File = 5
     kingside_file: File = 7
-    queenside_file: File = 3
     kingside_partner_file: File = LARGEST.files
     queenside_partner_file: File = 1
     castling_after_drops: bool = False

@@ -57,13 +57,13 @@ def home_squares(variant: Variant, side: int) -> list[int]:
 
 def data(variant: Variant) -> dict[str, Any]:
     homes = [home_squares(variant, side) or [0] for side in (0, 1)]
-    files = variant.queenside_file, variant.kingside_file, variant.king_file
+    files = [(s.queenside_file, variant.kingside_file, variant.king_file) for s in variant.sides]
     wings = ("never", "queenside", "kingside", "either")
     return {
         "home_rank": variant.boards([bits_of(home) for home in homes]),
         "corners": variant.boards([bits_of([home[0], home[-1]]) for home in homes]),
         # By side: where the king ends on the queenside and the kingside, and where it begins.
-        "king_squares": [[home[0] + file - 1 for file in files] for home in homes],
+        "king_squares": [[homes[side][0] + file - 1 for file in files[side]] for side in (0, 1)],
         "castler": [variant.kind(side.castler) for side in variant.sides],
         "partners": [variant.mask(partners(variant, side)) for side in (0, 1)],
         "castles_as_960": variant.castles_as_960,

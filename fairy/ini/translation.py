@@ -234,6 +234,7 @@ def _readings() -> Iterator[tuple[str, Reading]]:
         "dropOnTop",
         lambda d, text: d.values.update({"drop_rule": "stacked"} if boolean(text) else {}),
     )
+    yield "castlingQueensideFile", _sided(_value, ["queenside_file"], words.file)[""]
     yield "pawnTypes", _sided(_role, ("promoting", "en_passant_by", "progress_by"))[""]
     sided = {theirs: _sided(_value, [ours], words.region) for theirs, ours in words.REGIONS.items()}
     sided |= {theirs: _sided(_role, [ours]) for theirs, ours in words.SIDED_ROLES.items()}

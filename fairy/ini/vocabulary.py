@@ -136,7 +136,6 @@ PLAIN: dict[str, tuple[str, Translate]] = {
     "castlingRank": ("castling_rank", rank),
     "castlingKingFile": ("king_file", file),
     "castlingKingsideFile": ("kingside_file", file),
-    "castlingQueensideFile": ("queenside_file", file),
     "castlingRookKingsideFile": ("kingside_partner_file", file),
     "castlingRookQueensideFile": ("queenside_partner_file", file),
     "chasingRule": ("chase", among({"none": "false", "axf": "true"})),

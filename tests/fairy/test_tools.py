@@ -17,6 +17,7 @@ from search.display.presenter import presenter_of
 from search.encoding.base import encoding_of
 from search.game import rules
 from search.game.codes import EXCHANGE, FUTILITY, MAX_MOVES, NULL_MOVE, STAND_PAT
+from tests.conftest import ROOT
 
 MIXED = ["crazyhouse", "seirawan", "kyotoshogi", "sittuyin", "cambodian", "spartan", "ataxx"]
 MIXED += ["petrified", "legan", "orda", "shogi", "xiangqi", "omicron"]
@@ -171,3 +172,9 @@ def test_the_study_takes_a_variant(tmp_path):
     with bench.make_pool(1) as pool:
         bench.run_study(study, tmp_path, pool)
     assert "minishogi" in (tmp_path / "report.html").read_text()
+
+
+def test_only_the_clobberers_castle_long_to_the_b_file():
+    game = make_game(str(ROOT / "examples/different_armies/colorbound_clobberers.toml"))
+    state = game.parse("r3k3/8/8/8/8/8/8/D3K3 w Qq - 0 1").play_all("e1b1 e8c8")
+    assert state.position.startswith("2kr4/8/8/8/8/8/8/1KD5 w -")
