@@ -4,11 +4,11 @@ from collections.abc import Iterable, Iterator
 
 from fairy.families.promotion import promoting
 from fairy.options import COMMON_KEYS, PIECE_KEYS, SIDED_KEYS, names_pieces
-from fairy.values import ANY, Places, places
 from fairy.variant import MAX_KINDS, Variant
 from fairy.ways import moves_of, routes_of
 from search.inputs.errors import InputError
 from search.pieces.betza import GRASSHOPS, HOPS, read_betza
+from search.pieces.regions import ANY, Places, places
 
 MOST_MOVES = 3300  # in any position. A list of moves, and one of actions, has room for more
 _TAKE_ANY = ("castling_partners", "goal_piece", "must_drop", "vital", "connecting")

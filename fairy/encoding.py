@@ -12,7 +12,7 @@ from fairy.notation.fen import MOST_CHECKS, MOST_COUNTED
 from fairy.notation.position import WALL
 from fairy.record import ACTION, DROPS, DROPS_TURNED, GATES, PASSES, PROMOTES, TURNS, TURNS_BACK
 from fairy.table import table_of
-from fairy.values import SHUFFLES, Places
+from fairy.values import SHUFFLES
 from fairy.variant import VACANT, Variant
 from fairy.ways import moves_of, routes_of
 from search.compiler.jit import Array, Record, inline
@@ -24,6 +24,7 @@ from search.kernel.bits import has, lowest, rest, wide
 from search.kernel.grid import grid_squares, only_if, origin_on, rank_step, target_on
 from search.kernel.lists import detail
 from search.pieces.betza import Step
+from search.pieces.regions import Places
 
 _PAWN_STEPS = ((-1, 1), (0, 1), (1, 1), (0, 2))
 _MOST_SHOWN = 64  # of one kind in a hand

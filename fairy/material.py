@@ -2,9 +2,9 @@
 
 from functools import cache
 
-from fairy.values import places
 from fairy.variant import Variant
 from fairy.worth import fairy_kinds
+from search.pieces.regions import places
 
 _AS_IN_CHESS = (
     "king", "flying_kings", "king_flees", "count_checks", "checkmated", "stalemated", "mate_needs",

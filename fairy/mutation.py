@@ -6,9 +6,9 @@ from dataclasses import replace
 from eeex.mutators.builtin import FATE
 from eeex.mutators.chain import is_orthodox, merged_settings
 from eeex.mutators.mutator import HOOKS, Mutator
-from fairy.values import NOWHERE
 from fairy.variant import Side, Variant
 from search.inputs.errors import InputError
+from search.pieces.regions import NOWHERE
 from search.pieces.table import MAX_KINDS
 
 _USUAL = Mutator("usual")

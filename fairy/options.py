@@ -6,20 +6,12 @@ from difflib import get_close_matches
 from typing import Any, Literal, get_args, get_origin, get_type_hints
 
 from eeex.notation import fen
-from fairy.values import (
-    ANY,
-    flipped,
-    one_of,
-    places,
-    read_letter,
-    read_letters,
-    read_region,
-    write_region,
-)
+from fairy.values import read_letter, read_letters
 from fairy.variant import Piece, Side, Variant
 from search.inputs.errors import InputError, quoted
 from search.inputs.settings import Reader, boolean
-from search.pieces.options import full_key, read_options
+from search.pieces.options import full_key, one_of, read_options
+from search.pieces.regions import ANY, flipped, places, read_region, write_region
 
 PREFIXES = ("white_", "black_")
 

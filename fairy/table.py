@@ -29,7 +29,6 @@ from fairy.families import (
     repetition,
 )
 from fairy.kernels import geometry
-from fairy.values import places
 from fairy.variant import Variant
 from fairy.ways import free_routes, moves_of, paths_of, quiet_ends, routes_of
 from search.compiler.dispatch import dispatched
@@ -39,6 +38,7 @@ from search.game.codes import EXCHANGE, FUTILITY
 from search.kernel.bits import unsigned
 from search.kernel.memory import record_at
 from search.pieces.betza import is_symmetric
+from search.pieces.regions import places
 from search.pieces.table import SLOTS, new_table, table_type
 
 FAMILIES = (

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from eeex import teaching
 from fairy.families.promotion import promoting
-from fairy.values import ANY, Places, places, write_region
 from fairy.variant import Piece, Variant
 from search.game.board import SIDE_NAMES
 from search.pieces.betza import read_betza
+from search.pieces.regions import ANY, Places, places, write_region
 from search.pieces.words import describe
 
 ENDINGS = {

@@ -13,25 +13,22 @@ import numpy as np
 from eeex.notation import fen
 from eeex.record import KING, PAWN, USUAL_KINDS
 from fairy.values import (
-    ANY,
-    EVERYWHERE,
-    NOWHERE,
     SHUFFLES,
     Betza,
     Count,
     File,
     Letter,
     Letters,
-    Places,
     Rank,
     Region,
     Result,
     Start,
     Zone,
-    between,
 )
 from search.game.board import LARGEST, Size
 from search.kernel.bits import bits_of
+from search.pieces.options import between
+from search.pieces.regions import ANY, EVERYWHERE, NOWHERE, Places
 
 MAX_KINDS = 15
 PAWN_MOVES = "fmWfcF"

@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fairy.values import NOWHERE
 from fairy.variant import VACANT, Variant
 from search.game.board import Size
 from search.kernel.bits import bits_of
 from search.pieces.betza import Moves, read_betza
+from search.pieces.regions import NOWHERE
 from search.pieces.routes import CLEAR, Routes, routes_from
 
 _DOUBLE_STEP, _TRIPLE_STEP = read_betza("fmnD"), read_betza("fmnH")

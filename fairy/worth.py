@@ -8,13 +8,13 @@ import numpy as np
 from eeex.record import KING, KNIGHT, PAWN, QUEEN, USUAL_KINDS
 from eeex.values import VALUES
 from fairy.families.promotion import promoting
-from fairy.values import ANY, NOWHERE
 from fairy.variant import USUAL, VACANT, Variant
 from fairy.ways import moves_of
 from search.evaluation.linear import SCORE_PER_MOVE
 from search.game.board import FULL
 from search.game.codes import EXCHANGE, EXTENSIONS, FUTILITY, NULL_MOVE, REDUCTIONS, STAND_PAT
 from search.pieces.betza import read_betza
+from search.pieces.regions import ANY, NOWHERE
 from search.pieces.routes import expected_moves
 from search.pieces.table import SLOTS
 

@@ -13,6 +13,7 @@ import numpy as np
 from jurassic import moves, positions
 from jurassic.draft import other_army, run_draft
 from jurassic.geometry import move_values, moves_by_square
+from jurassic.goals import Goals
 from jurassic.kernels.assembly import rules_for
 from jurassic.kernels.features import terms_for
 from jurassic.record import LETTERS, NOBODY, REASONS, TILE
@@ -24,9 +25,11 @@ from search.game.state import State
 from search.inputs.errors import InputError
 from search.inputs.settings import split_settings
 from search.pieces.options import write_spec
+from search.pieces.regions import ANY
 
 BOT_SETTINGS: Mapping[str, float] = {"futility_depth": 0, "late_move_depth": 0}
 TUNED_SCALE = 0.6  # about what the tuned weights give a piece, as a part of its worth by its moves
+AT_GOAL = 300  # score. A piece that is some steps away gets this over one more than those
 _FOLDER = Path(__file__).parent
 
 
@@ -57,7 +60,7 @@ class Jurassic(Game):
     ) -> None:
         self.variant = variant = variant or Variant.published(leap)
         self.army, self.size, self._title = armies, variant.size, title
-        self.rules = rules_for(len(variant.letters))
+        self.rules = rules_for(len(variant.letters), variant.goals != Goals())
         options: dict[str, object] = {"name": title} if title else {}
         if armies is not None:
             options["armies"] = "equal" if armies == variant.equal_army else armies
@@ -76,16 +79,17 @@ class Jurassic(Game):
         variant, changes = self.variant, self.variant.options(names=False)
         terms, network = terms_for(len(variant.letters)), _FOLDER / "networks" / "jurassic.nnue"
         weights = weights_from_moves(terms, moves_by_square(variant), variant.size)
+        for_goal = _goal_weights(variant)
         return Evaluation(
             terms,
-            weights,
+            weights + for_goal,
             _FOLDER / "weights" / "jurassic.json",
             planes=self.rules.plane_names,
             variant=write_spec(self.family, changes),
             network_file=network if variant.size == FULL else None,
             related_network_file=network,
             bot_settings=BOT_SETTINGS,
-            offsets=self._offsets(weights) if changes else None,
+            offsets=self._offsets(weights) + for_goal if changes else None,
         )
 
     def _offsets(self, from_rules: np.ndarray) -> np.ndarray:
@@ -151,6 +155,21 @@ class Jurassic(Game):
 
     def __reduce__(self) -> tuple[Any, ...]:
         return make, (self.family, split_settings(self.spec.partition(":")[2], True), ())
+
+
+def _goal_weights(variant: Variant) -> np.ndarray:
+    """A bonus for the pieces that count at the goal, which grows as they near it."""
+    terms, goals, size = terms_for(len(variant.letters)), variant.goals, variant.size
+    weights, board = np.zeros((terms.size, 2), np.int32), np.zeros(size.cells)
+    squares = list(size.squares)
+    board[np.take(size.spread(), squares)] = AT_GOAL / (1 + goals.steps(0, size)[squares])
+    left, right = np.hsplit(board.reshape(FULL), 2)
+    bonus, piece = np.rint(np.maximum(left, right[:, ::-1]))[..., None], goals.goal_piece[0]
+    if piece == TILE:
+        terms.table(weights, "square_of_general")[:] = bonus
+    for kind in (kind for kind, letter in enumerate(variant.letters) if piece in (letter, ANY)):
+        terms.table(weights, "squares")[kind] = bonus
+    return weights
 
 
 def _worth(variant: Variant) -> np.ndarray:

@@ -4,16 +4,22 @@ from functools import cache
 
 import numpy as np
 
+from jurassic.goals import RESULTS, TIE_BREAKS
+from jurassic.record import TILE
 from jurassic.variant import Variant
 from search.evaluation.linear import CROWDING, SCORE_PER_MOVE
 from search.game.board import ORTHOGONAL, ray
-from search.game.codes import PIECE_SHIFT
+from search.game.codes import DRAW, LOSS, PIECE_SHIFT, WIN
 from search.kernel.bits import bitboard
 from search.kernel.picking import LANES, possible_moves
+from search.pieces.regions import ANY
 from search.pieces.routes import expected_moves, expected_reach, routes_from, routes_to
 from search.pieces.table import SLOTS, new_table, table_type
 
 MOST_ORDERING_VALUE = 1200  # a chain of seven such victims is still under ROYAL_GAIN
+NEAR_GOAL = 2  # a king's moves
+_BY_SIDE = ("goal_zone", "near_goal", "goal_kinds", "generals_run", "repeated")
+_SWITCHES = ("goal_count", "goal_blocked", "goal_safe", "goal_reply", "repetitions")
 
 TABLE = table_type(
     [
@@ -26,6 +32,8 @@ TABLE = table_type(
         # By `first_entry`: all that a piece could reach, if that is few enough, and those moves.
         ("reachable", "i8", (2 * SLOTS * 64,)),
         ("possible", "i4", (2 * SLOTS * 64 * LANES,)),
+        *((name, "i8", (2,)) for name in _BY_SIDE),
+        *((name, "i8") for name in (*_SWITCHES, "ply_limit", "tie_break")),
     ]
 )
 
@@ -74,7 +82,28 @@ def table_of(variant: Variant) -> np.ndarray:
             for square, routes in enumerate(arriving)
         ]
     _fill_possible(table, variant)
+    _fill_goals(table, variant)
     return table
+
+
+def _fill_goals(table: np.ndarray, variant: Variant) -> None:
+    goals = variant.goals
+    for name in _SWITCHES:
+        table[name] = getattr(goals, name)
+    table["ply_limit"] = 2 * goals.move_limit or 2**30
+    table["tie_break"] = TIE_BREAKS.index(goals.tie_break)
+    verdict = RESULTS.index(goals.repeated)
+    black = (DRAW, LOSS, WIN) if goals.repeated_is_white else (DRAW, WIN, LOSS)
+    table["repeated"] = (DRAW, WIN, LOSS)[verdict], black[verdict]
+    for side, piece in enumerate(goals.goal_piece):
+        steps = goals.steps(side, variant.size)
+        kinds = (kind for kind, letter in enumerate(variant.letters) if piece in (letter, ANY))
+        table["goal_zone"][0, side] = bitboard(np.flatnonzero(steps == 0).tolist())
+        table["near_goal"][0, side] = bitboard(np.flatnonzero(steps <= NEAR_GOAL).tolist())
+        table["goal_kinds"][0, side], table["generals_run"][0, side] = (
+            bitboard(kinds),
+            piece == TILE,
+        )
 
 
 def _fill_possible(table: np.ndarray, variant: Variant) -> None:

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Sequence
 from itertools import islice
-from types import MappingProxyType
 
 from jurassic import positions, shapes
 from jurassic.draft import other_army
 from jurassic.game import Jurassic
+from jurassic.goals import Goals
 from jurassic.moves import chains_from
 from jurassic.persons_draft import PersonsDraft
 from jurassic.record import JUMPS, TILE
@@ -45,16 +45,23 @@ def _name(variant: Variant, letter: str) -> str:
 
 class JurassicPresenter(Presenter):
     game: Jurassic
-    endings = MappingProxyType(
-        {
+
+    def __init__(self, game: Jurassic) -> None:
+        super().__init__(game)
+        goals = game.variant.goals
+        self.endings = {
             "general killed": "{loser}'s general is dead",
             "army destroyed": "{loser} has only its general left",
+            "goal reached": "the goal has been reached",
+            "no progress": f"{2 * goals.move_limit} plies have passed without progress",
         }
-    )
+        if goals.repetitions != Goals().repetitions:
+            self.endings["repetition"] = f"the same position has come {goals.repetitions} times"
 
     def goal(self) -> str:
         variant = self.game.variant
-        return GOAL + BREAKING * any(variant[letter].armour for letter in variant.held[:-1])
+        usual = GOAL + BREAKING * any(variant[letter].armour for letter in variant.held[:-1])
+        return " ".join([usual, *variant.other_goals()])
 
     def lessons(self) -> dict[Piece, str]:
         variant, found = self.game.variant, {}

@@ -30,4 +30,4 @@ def fields(kinds: int) -> list[Any]:
 PLACES = 2 << EXTRA_SHIFT
 JUMPS = 1 << EXTRA_SHIFT
 
-REASONS = (*HOUSE_DRAWS, "general killed", "army destroyed", "no move")
+REASONS = (*HOUSE_DRAWS, "general killed", "army destroyed", "no move", "goal reached")

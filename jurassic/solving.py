@@ -2,6 +2,7 @@
 
 from jurassic import positions
 from jurassic.game import Jurassic
+from jurassic.goals import Goals
 from jurassic.kernels.solving import GENERAL, JOB, piece_number
 from jurassic.record import NOBODY
 from search.game.base import Packed
@@ -19,6 +20,8 @@ class JurassicEndings(Endings):
 
     def __init__(self, game: Jurassic) -> None:
         variant = game.variant
+        if variant.goals != Goals():
+            raise InputError(f"{game.title} cannot be solved: the solver knows only the usual goal")
         self.game, self.name = game, Jurassic(variant=variant).spec
         self.letters = {
             letter + mark: piece_number(kind) + GENERAL * len(mark)

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
 
+from jurassic.goals import KEYS, Goals, read_goals
 from jurassic.record import LETTERS, PILE, TILE
 from search.game.board import FULL, Size
 from search.inputs.errors import InputError, quoted
@@ -50,6 +51,7 @@ class Variant:
     size: Size = FULL
     pile: str = PILE
     given: str = ""
+    goals: Goals = Goals()  # noqa: RUF009
 
     @classmethod
     def published(cls, leap: bool = False) -> Variant:
@@ -90,6 +92,10 @@ class Variant:
         """Whether any of these pieces has armour or breaks it."""
         return any(self[letter].armour or self[letter].breaks_armour for letter in army)
 
+    def other_goals(self) -> Iterator[str]:
+        """In sentences."""
+        return self.goals.sentences({x: self[x].name for x in self.letters}, self.size)
+
     def read_army(self, text: str) -> str:
         """White's half of the pile, from `equal` or from its letters."""
         army = self.equal_army if text.lower() == "equal" else "".join(sorted(text.upper()))
@@ -108,6 +114,7 @@ class Variant:
         options: dict[str, object] = {**board}
         options |= {"pile": self.pile} if self.pile != PILE else {}
         options |= {"given": self.given} if self.given else {}
+        options |= self.goals.options(self.size)
         for letter, piece in zip(self.letters, self.pieces, strict=True):
             usual = _usual(letter, self.leap)
             shown = piece if names else piece._replace(name=usual.name)
@@ -120,19 +127,21 @@ def read_variant(options: Mapping[str, str]) -> tuple[Variant, dict[str, Any]]:
     values, changes = read_options(
         "jurassic",
         options,
-        {"armies": str, "leap": boolean, "pile": letters, "given": letters},
+        {"armies": str, "leap": boolean, "pile": letters, "given": letters, **KEYS},
         {"armour": _armour, "breaks_armour": boolean, "chains": boolean},
     )
     if TILE in changes:
         raise InputError(f"pieces.{TILE}: {TILE} is the general's tile, and no piece's letter")
     kinds, leap = check_kinds(LETTERS, changes), values.pop("leap", False)
+    size = Size(values.pop("files", 8), values.pop("ranks", 8))
     variant = Variant(
         kinds,
         tuple(_usual(letter, leap)._replace(**changes.get(letter, {})) for letter in kinds),
         leap,
-        Size(values.pop("files", 8), values.pop("ranks", 8)),
+        size,
         "".join(sorted(values.pop("pile", PILE))),
         "".join(sorted(values.pop("given", ""))),
+        read_goals(values, kinds, size),
     )
     _check_armies(variant)
     for letter in kinds:

@@ -24,7 +24,6 @@ from fairy.kernels.geometry import (
     between,
 )
 from fairy.record import CASTLED, reason
-from fairy.values import ANY
 from fairy.variant import Variant
 from search.compiler.jit import Array, Bitboard, Record, helper, inline
 from search.game.codes import FLAG, LOSS, ONGOING
@@ -37,6 +36,7 @@ from search.kernel.grid import (
 )
 from search.kernel.memory import clone
 from search.pieces.lookup import of_kinds
+from search.pieces.regions import ANY
 
 CASTLING = reason("castling")
 

@@ -5,12 +5,12 @@ from typing import Any
 
 from fairy.kernels.board import for_mover
 from fairy.record import VERDICTS, reason
-from fairy.values import Places, places
 from fairy.variant import Variant
 from search.compiler.jit import Record, helper
 from search.game.codes import ONGOING
 from search.kernel.bits import popcount
 from search.pieces.lookup import of_kinds
+from search.pieces.regions import Places, places
 
 CONNECTION = reason("connection")
 _PATTERNS_PER_SQUARE = 9  # four rows, four lines and a square

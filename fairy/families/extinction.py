@@ -11,7 +11,6 @@ from fairy.kernels.geometry import (
     neighbours,
 )
 from fairy.record import ACTION, CASTLED, PROMOTES, VERDICTS, reason
-from fairy.values import ANY
 from fairy.variant import Variant
 from search.compiler.jit import Bitboard, Record, helper, inline
 from search.game.codes import ONGOING
@@ -25,6 +24,7 @@ from search.kernel.grid import (
 )
 from search.kernel.lists import wide_mover
 from search.pieces.lookup import of_kinds
+from search.pieces.regions import ANY
 
 EXTINCTION = reason("extinction")
 

@@ -7,7 +7,6 @@ from fairy.families.kings import checkers
 from fairy.kernels.attacks import attackers
 from fairy.kernels.board import occupied
 from fairy.record import reason
-from fairy.values import places
 from fairy.variant import Variant
 from search.compiler.jit import Bitboard, Record, helper, inline
 from search.game import rules
@@ -18,6 +17,7 @@ from search.kernel.grid import (
 )
 from search.kernel.lists import move_buffer, wide_mover
 from search.pieces.lookup import of_kinds
+from search.pieces.regions import places
 
 GOAL_REACHED = reason("goal reached")
 STEPS = 8  # distances that the evaluation tells apart

@@ -6,12 +6,12 @@ from fairy.kernels.board import occupied
 from fairy.kernels.geometry import (
     forward,
 )
-from fairy.values import NOWHERE
 from fairy.variant import Variant
 from search.compiler.jit import Array, Bitboard, Record, inline
 from search.kernel.bits import rotate
 from search.kernel.lists import emit_steps
 from search.kernel.parts import part
+from search.pieces.regions import NOWHERE
 
 
 def _double_steps(variant: Variant, side: int) -> int:

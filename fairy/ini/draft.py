@@ -10,12 +10,12 @@ from dataclasses import dataclass, field
 from fairy.catalogue import variant_named
 from fairy.ini.vocabulary import CUSTOM, CUSTOM_ORDER, PIECES, SWITCHES
 from fairy.options import COMMON_KEYS, PIECE_KEYS, PREFIXES, SIDED_KEYS, names_pieces, sided_values
-from fairy.values import ANY, write_region
 from fairy.variant import Piece, Variant
 from search.game.board import LARGEST
 from search.inputs.errors import InputError
 from search.pieces.betza import read_betza
 from search.pieces.options import escaped
+from search.pieces.regions import ANY, write_region
 
 _SINGLE = ("castler", "goal_piece", "must_drop", "undoubled")  # the last type listed counts
 _DEFAULT_TYPES = {"castler": "king", "castling_partners": "rook"}

@@ -14,12 +14,13 @@ from fairy.ini.sections import Section, choose, read_sections
 from fairy.notation.fen import hand_order
 from fairy.notation.validation import mend
 from fairy.options import PREFIXES, configure, differences
-from fairy.values import ANY, read_moves, read_region
+from fairy.values import read_moves
 from fairy.variant import PAWN_MOVES
 from search.game.board import LARGEST
 from search.inputs.errors import InputError, quoted
 from search.inputs.settings import boolean
 from search.pieces.options import MAX_NAME_LENGTH, escaped
+from search.pieces.regions import ANY, read_region
 
 Reading = Callable[[Draft, str], None]
 _SIDES = {"": PREFIXES, "White": PREFIXES[:1], "Black": PREFIXES[1:]}

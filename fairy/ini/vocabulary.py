@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Mapping
 
-from fairy.values import read_region
 from fairy.variant import PAWN_MOVES
 from search.inputs.settings import boolean, integer
+from search.pieces.regions import read_region
 
 Translate = Callable[[str], str]
 

@@ -1,14 +1,19 @@
-"""The game interface, assembled. Only the number of kinds is compiled in."""
+"""The game interface, assembled. Only the number of kinds, and having goals, are compiled in."""
 
+from dataclasses import replace
 from functools import cache
 
-from jurassic.kernels import features, moves, planes, play, tactics
+from jurassic.kernels import features, goals, moves, planes, play, tactics
 from jurassic.record import fields
 from search.game.compiled import Rules
 
 
 @cache
-def rules_for(kinds: int) -> Rules:
+def rules_for(kinds: int, has_goals: bool) -> Rules:
+    if has_goals:
+        own = "play", "derive", "repetitions", "plies_left", "ruling", "stuck", "permits"
+        changes = {name: getattr(goals, name) for name in own}
+        return replace(rules_for(kinds, False), name=f"jurassic-{kinds}-goals", **changes)
     return Rules(
         name=f"jurassic-{kinds}",
         fields=fields(kinds),

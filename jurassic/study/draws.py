@@ -85,7 +85,7 @@ class Draws(NamedTuple):
 class EqualArmies(JurassicExperiment):
     @property
     def applies(self) -> bool:
-        return self.variant.equal_army is not None
+        return self.variant.equal_army is not None and self.variant.goals.draws_as_usual
 
     def _name(self, effort: float) -> str:
         return self.scale.level(effort, self.fair, EQUAL)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from jurassic.game import Jurassic
+from jurassic.goals import Goals
 from jurassic.record import JUMPS
 from jurassic.study.armies import Armies
 from jurassic.study.draws import EqualArmies
@@ -56,7 +57,8 @@ class JurassicSubject(Subject):
         self.tactics = {STRIKING: "chains of jumps"}
         self.tactics |= dict.fromkeys([*breaks, GENERAL_BREAK], "blows that break armour")
         origin = "fixed here" if game.army else "drafted blind from one pile"
-        self.about = _ABOUT.format(self.name, variant.army_size, origin)
+        about = _ABOUT.format(self.name, variant.army_size, origin)
+        self.about = " ".join([about, *variant.other_goals()])
         self.primer = _DRAFT * (game.army is None)
         self.words = {"a wound": "takes a piece's armour, and the attacker stays where it was"}
         # Each armour that a piece has doubles the tables that its ending needs.
@@ -64,7 +66,10 @@ class JurassicSubject(Subject):
         unit = min(order, key=lives.__getitem__)
         self.defence = f"a {variant[unit].name}, with another as each side's general"
         self.endings = {
-            f"a {variant[k].name}": f"{unit}*{k}v{unit}*{unit}" for k in order if lives[k] <= 2
+            f"a {variant[k].name}": f"{unit}*{k}v{unit}*{unit}"
+            for k in order
+            if lives[k] <= 2
+            if variant.goals == Goals()
         }
 
     @property

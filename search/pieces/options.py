@@ -5,7 +5,7 @@ of its rules, and needs no file to be made again.
 """
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 from urllib.parse import quote, unquote
 
@@ -87,6 +87,24 @@ def letters(text: str) -> str:
     if not re.fullmatch("[A-Za-z]{0,64}", text):
         raise ValueError("expected the letters of pieces")
     return text.upper()
+
+
+def between(low: int, high: int) -> Callable[[str], int]:
+    def read(text: str) -> int:
+        if not low <= integer(text) <= high:
+            raise ValueError(f"expected a number from {low} to {high}")
+        return integer(text)
+
+    return read
+
+
+def one_of(*choices: str) -> Callable[[str], str]:
+    def read(text: str) -> str:
+        if text.lower() not in choices:
+            raise ValueError(f"expected one of {', '.join(map(repr, choices))}")
+        return text.lower()
+
+    return read
 
 
 def escaped(value: object) -> str:
