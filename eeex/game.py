@@ -91,6 +91,8 @@ class ChessFamily(Game):
         """The three games share networks: they differ too little for their own to be stronger."""
         if self._rules.pieces_are_a_burden:
             return NETWORKS / "chess+losing.nnue"
+        if self._texts == ("atomic",):
+            return NETWORKS / "chess+atomic.nnue"
         # Where a capture or the king means something else, the linear weights play as well.
         if not self._rules.royal or any(FATE in mutator.decides for mutator in self._mutators):
             return None

@@ -72,8 +72,8 @@ def test_a_handicap_that_names_no_move_of_the_game_is_refused():
         ("chess eeex+losing", "net=chess net=chess+losing"),
         ("chess+torpedo chess+three-check", "eval=chess eval=chess"),
         ("eeex chess:N=Q,B=W jurassic", "eval=chess eval=tuned eval=tuned"),
-        ("chess chess+atomic", "eval=chess eval=chess"),
-        ("chess+atomic chess+losing", "eval=rules eval=rules"),
+        ("chess chess+rifle", "eval=chess eval=chess"),
+        ("chess+rifle chess+losing", "eval=rules eval=rules"),
     ],
 )
 def test_games_that_are_compared_get_the_best_evaluation_that_all_have(games, scorings):

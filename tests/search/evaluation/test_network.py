@@ -90,7 +90,7 @@ def test_the_network_is_the_default(bot):
 
 
 def test_a_game_without_a_network_has_tuned_weights_and_may_borrow_one():
-    game = bench.make_game("chess+atomic")
+    game = bench.make_game("chess+extinction")
     bench.make_bot("alphabeta").check(game)
     bench.make_bot("alphabeta:net=chess").check(game)
     with pytest.raises(InputError, match="rexlab train"):
