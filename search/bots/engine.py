@@ -67,7 +67,9 @@ class Engine(Bot):
         self._choice.load(game)
 
     def prepare(self, game: Game) -> None:
-        if game is not self._game:
+        if self._game and game == self._game and game.dtype == self._game.dtype:
+            self._game = game  # a copy of the bot has a copy of the game
+        else:
             self._evaluation, self._game = self._choice.load(game), None
             self._set_up(game)
             _ = game.play_kernel  # a line is spelt with it, so it must not be loaded on the clock

@@ -43,6 +43,7 @@ def game(tmp_path):
     return bench.make_game(str(path))
 
 
+@pytest.mark.thorough
 def test_it_plays_as_the_same_game_of_the_catalogue(game):
     same = bench.make_game(f"breakthrough:files=10,ranks=9,goal_zone=*9,start={START}")
     rng, encoding = random.Random(0), make_encoding(game)

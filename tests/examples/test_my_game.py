@@ -72,6 +72,7 @@ def test_both_searches_beat_random_and_the_games_can_be_viewed(rexlab, home):
     assert "breakthrough" in (home / "page.html").read_text()
 
 
+@pytest.mark.thorough
 def test_a_network_learns_it_and_still_serves_when_the_file_moves(rexlab, home):
     flags = ("--nodes", 30, "--first-games", 600, "--generations", 2, "--workers", 1)
     trained = rexlab("train", "my_game.py", *flags, "--out", "b.nnue")

@@ -14,7 +14,7 @@ from tests.conftest import ROOT
     ("base", "wide"),
     [
         pytest.param("chess", 256, marks=pytest.mark.thorough),
-        ("jurassic", 100),
+        pytest.param("jurassic", 100, marks=pytest.mark.thorough),
         ("variants", 200),
         pytest.param("large", 200, marks=pytest.mark.thorough),
     ],

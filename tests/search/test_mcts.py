@@ -101,7 +101,7 @@ def test_a_proven_loss_is_backed_up(kind):
 
 def test_without_the_solver_a_win_is_played_but_not_proven():
     state = CHESS.parse("r6k/6pp/7N/8/8/1Q6/8/6K1 w - - 0 1")
-    found = [Mcts(sims=300, solver=solver).analyse(state) for solver in (True, False)]
+    found = [Mcts(sims=1500, solver=solver).analyse(state) for solver in (True, False)]
     assert [(each.best, each.win_in) for each in found] == [("b3g8", 3), ("b3g8", None)]
 
 

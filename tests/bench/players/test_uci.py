@@ -199,7 +199,7 @@ def test_an_engine_with_other_rules_is_refused(program, game, name, difference):
             "stockfish",
             "",
         ),
-        ("chess+three-check", "fairy-stockfish", ""),
+        pytest.param("chess+three-check", "fairy-stockfish", "", marks=pytest.mark.thorough),
     ],
 )
 def test_an_engine_with_the_same_rules_is_taken(program, game, name, settings):

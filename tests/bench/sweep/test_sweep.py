@@ -87,6 +87,7 @@ def test_bots_are_rated_against_another(tmp_path, rexlab):
     assert rows[0]["elo"] < 0 < rows[1]["elo"] and sum(rows[0]["pentanomial"]) == 4
 
 
+@pytest.mark.thorough
 def test_every_row_gets_the_same_kind_of_evaluation(tmp_path, rexlab):
     rows = rexlab(
         *("sweep", "{chess;horde}", "greedy", "--against", "greedy:eval=rules", "--games", 2),
