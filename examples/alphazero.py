@@ -245,7 +245,7 @@ if __name__ == "__main__":
     add("--curve-games", type=count, default=60, help="in a match of the curve")
     add("--games", type=count, default=200, help="in a final match")
     add("--sims", type=count, default=32, help="for each move of a network in a match")
-    bots = ["mcts:sims=32", "mcts:sims=1000", "alphabeta:depth=3"]
+    bots = ["greedy", "mcts:nodes=1000", "alphabeta:depth=3"]
     add("--opponents", nargs="*", default=bots, help="bots to meet; the first is on the curve too")
     add("--seed", type=int, default=0, help="of the network and the self-play")
     add("--out", type=Path, default=Path("runs/az"), help="for the curve, results and network")
