@@ -20,8 +20,9 @@ class Newcomers(GeneralLesson):
         first, *kinds = dict.fromkeys(self.subject.priced.values())
         values = {first: evidence.measures["unit_worth"].map(lambda worth: worth**0, NUMBER)}
         values |= {kind: evidence.measures[f"value {kind.key}"] for kind in kinds}
-        # Worth is told in the first piece that the reader knows.
-        unit = next((kind for kind in values if kind not in self.subject.new_kinds), first)
+        # Worth is told in a piece that the reader knows. A pawn's own is the least certain.
+        known = (kind for kind in values if kind not in self.subject.new_kinds)
+        unit = min(known, key=lambda kind: kind.key == "pawn", default=first)
         worth = {kind: value.over(values[unit]) for kind, value in values.items() if kind != unit}
         worth = {kind: value for kind, value in worth.items() if value.known}
         for kind in filter(worth.__contains__, self.subject.new_kinds):
