@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import csv
 import io
 from dataclasses import asdict, astuple, fields
 from pathlib import Path
@@ -13,7 +12,7 @@ import numpy as np
 
 from bench.formats.output import write_result
 from bench.scaling.results import Curves, Point
-from bench.tournament.export import spreadsheet_cell
+from bench.tournament.export import csv_table
 
 FORMAT = 1
 FILES = ("scaling.json", "scaling.csv", "scaling.svg")
@@ -32,9 +31,7 @@ def _json(curves: Curves) -> bytes:
 
 
 def _csv(curves: Curves) -> bytes:
-    text, lines = io.StringIO(), [[each.name for each in fields(Point)], *map(astuple, curves.rows)]
-    csv.writer(text).writerows(map(spreadsheet_cell, line) for line in lines)
-    return text.getvalue().encode(errors="replace")
+    return csv_table([[each.name for each in fields(Point)], *map(astuple, curves.rows)])
 
 
 def _plot(curves: Curves) -> bytes:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import csv
 import io
 import math
 from dataclasses import dataclass
@@ -12,7 +11,7 @@ from typing import Any, NamedTuple
 import msgspec
 
 from bench.formats.output import write_result
-from bench.tournament.export import spreadsheet_cell
+from bench.tournament.export import csv_table
 
 FORMAT = 1
 FILES = ("sweep.json", "sweep.csv", "sweep.svg")
@@ -75,13 +74,10 @@ class Swept:
         return msgspec.json.format(msgspec.json.encode({"format": FORMAT, "rows": self.rows}))
 
     def _csv(self) -> bytes:
-        text, keys = io.StringIO(), [key for key in self.rows[0] if key != "settings"]
+        keys = [key for key in self.rows[0] if key != "settings"]
         names = (f"{name} setting" if name in keys else name for name in self.rows[0]["settings"])
         lines = ([*row["settings"].values(), *map(row.get, keys)] for row in self.rows)
-        csv.writer(text).writerows(
-            map(spreadsheet_cell, line) for line in ([*names, *keys], *lines)
-        )
-        return text.getvalue().encode(errors="replace")
+        return csv_table([[*names, *keys], *lines])
 
     def _plot(self) -> bytes:
         from matplotlib.figure import Figure

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import codecs
 import csv
+import io
 import math
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import asdict
 from functools import cache
 from pathlib import Path
@@ -118,6 +119,13 @@ def _moves(sources: list[Source]) -> Iterator[dict[str, Any]]:
 def _points(record: GameRecord) -> float | None:
     """White's. Spreadsheets take 1-0 for a date, so the result is given as a number too."""
     return {"1-0": 1, "0-1": 0, "1/2-1/2": 0.5}.get(record.result)
+
+
+def csv_table(lines: Iterable[Iterable[Any]]) -> bytes:
+    """A small table as a file's content. Its first line names the columns."""
+    text = io.StringIO()
+    csv.writer(text).writerows(map(spreadsheet_cell, line) for line in lines)
+    return text.getvalue().encode(errors="replace")
 
 
 def spreadsheet_cell(value: Any) -> Any:

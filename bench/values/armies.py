@@ -10,7 +10,7 @@ import numpy as np
 from search.game.base import Piece
 from search.game.state import State
 from search.inputs.errors import InputError
-from search.study.subject import Kind, Subject
+from search.study.subject import Subject
 
 RANDOM_PLIES = 2
 MOST_TAKEN = 6  # pieces, from both sides together
@@ -18,16 +18,11 @@ LEAD, NEAR = 0.45, 0.12  # a price or a lead is the atanh of the expected result
 TRIES = 50
 
 
-def priced_kinds(subject: Subject) -> list[Kind]:
-    """The first is the unit."""
-    return list(dict.fromkeys(subject.priced.values()))
-
-
 class Armies:
     """A `row` is 1, for White's own advantage, and then White's surplus of each priced kind."""
 
     def __init__(self, subject: Subject) -> None:
-        self._subject, kinds = subject, priced_kinds(subject)
+        self._subject, kinds = subject, subject.priced_kinds
         self._columns = {letter: 1 + kinds.index(kind) for letter, kind in subject.priced.items()}
         self.width = 1 + len(kinds)
 

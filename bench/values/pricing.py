@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bench.tournament.games import derive_seed
-from bench.values.armies import Armies, priced_kinds
+from bench.values.armies import Armies
 from search.study.estimates import NUMBER, SHARE, Estimate, Sample
 from search.study.subject import Kind, Subject
 
@@ -46,4 +46,4 @@ def rounds(subject: Subject, play: Play, games: int, seed: int) -> Iterator[Pric
         is_clear = unit.known and unit.interval[0] * unit.interval[1] > 0
         values = (w.over(unit, NUMBER) if is_clear else Estimate.missing() for w in weights[1:])
         worth = unit.map(lambda weight: np.tanh(weight) / 2, SHARE)
-        yield Prices(len(rows), worth, dict(zip(priced_kinds(subject), values, strict=True)))
+        yield Prices(len(rows), worth, dict(zip(subject.priced_kinds, values, strict=True)))

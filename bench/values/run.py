@@ -1,7 +1,5 @@
 """Playing the rounds of `rexlab values` until the values settle, and storing them."""
 
-import csv
-import io
 import os
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
@@ -18,12 +16,12 @@ from bench.jobs.pool import LocalPool, Pool
 from bench.jobs.user_files import UserFiles
 from bench.players.equipment import equipped, takes_scoring
 from bench.stats.tally import HALF_POINTS
-from bench.tournament.export import spreadsheet_cell
+from bench.tournament.export import csv_table
 from bench.tournament.records import read_games
 from bench.tournament.run import Progress, run_tournament, without_notices
 from bench.tournament.settings import Tournament
 from bench.training.equip import trained_scorings
-from bench.values.armies import Armies, priced_kinds
+from bench.values.armies import Armies
 from bench.values.pricing import Prices, rounds
 from bench.values.settings import Valuing
 from search.definition import definition_of
@@ -71,7 +69,7 @@ def run_values(
     game, bot = make_game(valuing.game), valuing.bot
     make_bot(bot).check(game)
     subject = definition_of(game).subject_for(game)
-    kinds = priced_kinds(subject)
+    kinds = subject.priced_kinds
     # A folder extends to more `games`, which here come by more rounds.
     most, files = valuing.games * valuing.rounds, UserFiles.pack(game, [bot]).digests
     settings = {"game": game.spec, "bot": bot, "games": most, "round_games": valuing.games}
@@ -127,12 +125,6 @@ def _range(found: Estimate) -> tuple[float | None, float | None, float | None]:
 def _save(values: Values) -> None:
     figures = {key: value for key, value in asdict(values).items() if key != "folder"}
     stored = msgspec.json.format(msgspec.json.encode({"format": FORMAT, **figures}))
-    text, lines = (
-        io.StringIO(),
-        [[each.name for each in fields(Value)], *map(astuple, values.pieces)],
-    )
-    csv.writer(text).writerows(map(spreadsheet_cell, line) for line in lines)
-    for name, content in zip(
-        FILES, (stored, text.getvalue().encode(errors="replace")), strict=True
-    ):
+    table = csv_table([[each.name for each in fields(Value)], *map(astuple, values.pieces)])
+    for name, content in zip(FILES, (stored, table), strict=True):
         write_result(Path(values.folder), name, content)

@@ -38,7 +38,7 @@ def marks(subject: Subject, step: Step) -> Iterator[str]:
 
 
 def known_marks(subject: Subject) -> list[str]:
-    letters = [letter_of(subject, kind) for kind in dict.fromkeys(subject.priced.values())]
+    letters = [letter_of(subject, kind) for kind in subject.priced_kinds]
     squares = [subject.game.size.names[square] for square in subject.game.size.squares]
     general = [a + rest for a in letters for rest in (*(f"x{b}" for b in letters), *squares)]
     return [*(kind.key for kind in subject.events), *subject.marks, *general]

@@ -77,9 +77,14 @@ class Subject:
         return self.game
 
     @property
+    def priced_kinds(self) -> list[Kind]:
+        """Each once, though it may have several letters. The first is the unit."""
+        return list(dict.fromkeys(self.priced.values()))
+
+    @property
     def new_kinds(self) -> list[Kind]:
         """The priced kinds that a player of the unchanged game has not met."""
-        kinds = list(dict.fromkeys(self.priced.values()))
+        kinds = self.priced_kinds
         new = [kind for kind in kinds if kind.key not in CHESS_KINDS]
         return new if new != kinds else []
 

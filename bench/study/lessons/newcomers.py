@@ -17,7 +17,7 @@ SHOWN_PLIES = 4
 
 class Newcomers(GeneralLesson):
     def conclude(self, evidence: Evidence, control: Evidence) -> Iterator[Lesson]:
-        first, *kinds = dict.fromkeys(self.subject.priced.values())
+        first, *kinds = self.subject.priced_kinds
         values = {first: evidence.measures["unit_worth"].map(lambda worth: worth**0, NUMBER)}
         values |= {kind: evidence.measures[f"value {kind.key}"] for kind in kinds}
         # Worth is told in a piece that the reader knows. A pawn's own is the least certain.

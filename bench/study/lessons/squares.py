@@ -28,7 +28,7 @@ def best_squares(evidence: Evidence, name: str) -> str:
 class Squares(GeneralLesson):
     def _best(self, evidence: Evidence) -> dict[str, list[str]]:
         """The marks of each kind's best quarter of squares. The unit, a pawn, has to advance."""
-        kinds = list(dict.fromkeys(self.subject.priced.values()))[1:]
+        kinds = self.subject.priced_kinds[1:]
         ranked = {k: _ranked(evidence.squares[k.name]) for k in kinds if k.name in evidence.squares}
         return {
             kind.name: [letter_of(self.subject, kind) + evidence.game.size.names[at] for at in best]

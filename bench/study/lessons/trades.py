@@ -19,7 +19,7 @@ UNEVEN = 1.25  # the least ratio of values that makes a trade worth a lesson
 class Trades(GeneralLesson):
     def _values(self, evidence: Evidence) -> dict[Kind, Estimate]:
         """Dearest first."""
-        unit, *others = dict.fromkeys(self.subject.priced.values())
+        unit, *others = self.subject.priced_kinds
         values = {kind: evidence.measures[f"value {kind.key}"] for kind in others}
         values[unit] = evidence.measures["unit_worth"].over(evidence.measures["unit_worth"])
         known = [kind for kind in values if values[kind].known and values[kind].value > 0]

@@ -55,7 +55,7 @@ class Profile:
 
     @property
     def priced(self) -> list[Kind]:
-        return list(dict.fromkeys(self.subject.priced.values()))
+        return self.subject.priced_kinds
 
     def __getitem__(self, key: str) -> Estimate:
         if key.startswith("ending ") and key not in self.measures:

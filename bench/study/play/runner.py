@@ -103,9 +103,8 @@ class Runner:
             Armies(plan.subject).check()
         except InputError:
             return None
-        return list(islice(rounds(plan.subject, play, plan.value_games, self._seed), VALUE_ROUNDS))[
-            -1
-        ]
+        *_, last = islice(rounds(plan.subject, play, plan.value_games, self._seed), VALUE_ROUNDS)
+        return last
 
     def book(self, game: Game, lines: int = 0) -> list[Line]:
         """At least so many lines. A longer book begins with the same ones."""
