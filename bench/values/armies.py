@@ -4,18 +4,22 @@ import random
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from itertools import islice
 
 import numpy as np
 
+from bench.bots import make_bot
 from search.game.base import Piece
 from search.game.state import State
 from search.inputs.errors import InputError
 from search.study.subject import Subject
 
-RANDOM_PLIES = 2
+RANDOM_PLIES, MOST_PLIES = 2, 80  # before pieces are taken
+GUIDE = "alphabeta:nodes=100"
+CALM_PLIES = 2
 MOST_TAKEN = 6  # pieces, from both sides together
 LEAD, NEAR = 0.45, 0.12  # a price or a lead is the atanh of the expected result, from -1 to 1
-TRIES = 50
+TRIES = 200
 
 
 class Armies:
@@ -24,7 +28,7 @@ class Armies:
     def __init__(self, subject: Subject) -> None:
         self._subject, kinds = subject, subject.priced_kinds
         self._columns = {letter: 1 + kinds.index(kind) for letter, kind in subject.priced.items()}
-        self.width = 1 + len(kinds)
+        self.width, self._guide = 1 + len(kinds), make_bot(GUIDE)
 
     def check(self) -> None:
         if self.width < 3:
@@ -38,21 +42,44 @@ class Armies:
         return row
 
     def draw(self, prices: np.ndarray, seed: int) -> State:
-        """A start from which pieces are taken, until by these prices it has a random small lead."""
+        """A position from which pieces are taken, until by these prices it has a random small lead.
+
+        It is from any stage of a game. At the start, a missing pawn would also open lines.
+        """
         rng, game = random.Random(seed), self._subject.game
-        for _ in range(TRIES):
-            start, moves = game.opening(
-                rng.getrandbits(48), self._subject.setup_plies + RANDOM_PLIES
-            )
-            state = start.play_all(moves)
+        for state in islice(self._level_positions(rng), TRIES):
             pieces = self._pieces(state)
             left = dict(self._take(pieces, prices, prices @ self.row(state), rng))
             board = {place: letter for place, letter in left.items() if place >= 0}
             held = [pieces[place] for place in left if place < 0]
             with suppress(InputError):  # such as a check on the side that is not to move
-                if left and (found := self._subject.thinned(state, board, held)).safe_moves:
+                if left and self._is_calm(found := self._subject.thinned(state, board, held)):
                     return found
-        raise InputError(f"no piece can be taken from the start of {game.spec}")
+        raise InputError(f"no piece can be taken from the games of {game.spec}")
+
+    def _level_positions(self, rng: random.Random) -> Iterator[State]:
+        """Those of quick games in which neither side has won material, the latest first.
+
+        A side that gave up material in play would often have something for it.
+        """
+        while True:
+            plies = self._subject.setup_plies + RANDOM_PLIES
+            start, moves = self._subject.game.opening(rng.getrandbits(48), plies)
+            line = self._line(start.play_all(moves), rng.randrange(MOST_PLIES))
+            level = self.row(line[0])
+            yield from (state for state in line[::-1] if (self.row(state) == level).all())
+
+    def _is_calm(self, state: State) -> bool:
+        """Whether the armies stay as they are for a move. A piece may have lost its guard."""
+        line, row = self._line(state, CALM_PLIES), self.row(state)
+        return len(line) > CALM_PLIES and all((self.row(each) == row).all() for each in line[1:])
+
+    def _line(self, start: State, plies: int) -> list[State]:
+        line = [start]
+        self._guide.new_game()
+        while len(line) <= plies and line[-1].safe_moves:
+            line.append(line[-1].play(self._guide.choose(line[-1])))
+        return line
 
     def _pieces(self, state: State) -> dict[int, Piece]:
         """By square, and those in hand by negative numbers."""

@@ -22,7 +22,9 @@ def subject_of(spec):
     return definition_of(game).subject_for(game)
 
 
-def test_planted_prices_are_found_and_the_armies_become_even():
+def test_planted_prices_are_found_and_the_armies_become_even(monkeypatch):
+    monkeypatch.setattr("bench.values.armies.MOST_PLIES", 1)  # to save time
+    monkeypatch.setattr("bench.values.armies.CALM_PLIES", 0)
     rng, leads = random.Random(1), []
 
     def play(name, positions):
@@ -58,6 +60,15 @@ def test_every_kind_is_taken_from_the_board_or_the_hand(spec):
     states = [armies.draw(prices, seed) for seed in range(60)]
     assert np.linalg.matrix_rank([armies.row(state) for state in states]) == armies.width
     assert all(state.game.parse(state.position).safe_moves for state in states)
+
+
+def test_armies_come_from_all_through_a_game_and_lose_nothing_at_once():
+    armies, referee = Armies(subject_of("chess")), bench.make_bot("alphabeta:nodes=1000")
+    prices = np.array([0, 0.25, 0.8, 0.8, 1.3, 2.4])
+    states = [armies.draw(prices, seed) for seed in range(40)]
+    assert sum(int(state.position.split()[-1]) > 10 for state in states) > 10
+    captures = [len(s.play(referee.choose(s)).pieces) < len(s.pieces) for s in states]
+    assert sum(captures) < 8
 
 
 def test_the_command_stores_its_table_and_extends_by_rounds(rexlab, refused, tmp_path):
