@@ -17,6 +17,7 @@ from search.study.subject import Subject
 RANDOM_PLIES, MOST_PLIES = 2, 80  # before pieces are taken
 GUIDE = "alphabeta:nodes=100"
 CALM_PLIES = 2
+MOST_TRADED = 0.7  # of the pieces that both sides have
 MOST_TAKEN = 6  # pieces, from both sides together
 LEAD, NEAR = 0.45, 0.12  # a price or a lead is the atanh of the expected result, from -1 to 1
 TRIES = 200
@@ -44,16 +45,19 @@ class Armies:
     def draw(self, prices: np.ndarray, seed: int) -> State:
         """A position from which pieces are taken, until by these prices it has a random small lead.
 
-        It is from any stage of a game. At the start, a missing pawn would also open lines.
+        It is from any stage of a game, since a pawn gains in worth as the board empties.
         """
         rng, game = random.Random(seed), self._subject.game
         for state in islice(self._level_positions(rng), TRIES):
             pieces = self._pieces(state)
-            left = dict(self._take(pieces, prices, prices @ self.row(state), rng))
+            traded = dict.fromkeys(self._trade(pieces, rng), "")
+            kept = {place: piece for place, piece in pieces.items() if place not in traded}
+            taken = dict(self._take(kept, prices, prices @ self.row(state), rng))
+            left = traded | taken
             board = {place: letter for place, letter in left.items() if place >= 0}
             held = [pieces[place] for place in left if place < 0]
             with suppress(InputError):  # such as a check on the side that is not to move
-                if left and self._is_calm(found := self._subject.thinned(state, board, held)):
+                if taken and self._is_calm(found := self._subject.thinned(state, board, held)):
                     return found
         raise InputError(f"no piece can be taken from the games of {game.spec}")
 
@@ -92,11 +96,23 @@ class Armies:
             row[self._columns[letter]] = 1 - 2 * side
         return row
 
+    def _army(self, pieces: dict[int, Piece]) -> dict[int, tuple[int, str]]:
+        return {at: piece[:2] for at, piece in pieces.items() if piece.letter in self._columns}
+
+    def _trade(self, pieces: dict[int, Piece], rng: random.Random) -> Iterator[int]:
+        """The places of like pieces, one of each side. Few quick games stay level to an ending."""
+        army, share = self._army(pieces), rng.uniform(0, MOST_TRADED)
+        places = rng.sample(sorted(army), len(army))
+        for letter in self._columns:
+            sides = ([at for at in places if army[at] == (side, letter)] for side in (0, 1))
+            for pair in zip(*sides, strict=False):
+                yield from pair if rng.random() < share else ()
+
     def _take(
         self, pieces: dict[int, Piece], prices: np.ndarray, lead: float, rng: random.Random
     ) -> Iterator[tuple[int, str]]:
         """Each place that is struck, and the letter that stays there. Every kind is as likely."""
-        army = {at: piece[:2] for at, piece in pieces.items() if piece.letter in self._columns}
+        army = self._army(pieces)
         sizes, wounded = Counter(side for side, _ in army.values()), self._subject.wounded
         gap, taken = lead - rng.uniform(-LEAD, LEAD), set[tuple[int, str]]()
 

@@ -167,33 +167,29 @@ class Sample:
 
         return _joined(*map(one, subsets, resampled))
 
-    def fit(
-        self, rows: np.ndarray, results: np.ndarray, openings: np.ndarray, weights: ArrayLike = 1
-    ) -> list[Estimate]:
+    def fit(self, rows: np.ndarray, results: np.ndarray, openings: np.ndarray) -> list[Estimate]:
         """Least squares of `tanh(rows @ w)` against results from -1 to 1.
 
         `openings` says whose each row is. A copy is one Newton step away from the fit.
         """
-        columns = rows, results, openings, np.broadcast_to(weights, len(rows))
+        columns = rows, results, openings
         masks = _subsets(openings.max(initial=0) + 1)[:, openings]
         return list(map(_joined, *(self._fit(*(c[mask] for c in columns)) for mask in masks)))
 
-    def _fit(
-        self, rows: np.ndarray, results: np.ndarray, openings: np.ndarray, weights: np.ndarray
-    ) -> list[Estimate]:
+    def _fit(self, rows: np.ndarray, results: np.ndarray, openings: np.ndarray) -> list[Estimate]:
         from scipy.optimize import least_squares
 
-        size, root = rows.shape[1], np.sqrt(weights)
+        size = rows.shape[1]
         if not len(rows):
             return [Estimate.missing()] * size
         # A weak pull to 0 keeps the fit finite where the games do not settle a weight.
         pull = 0.03 * np.eye(size)
 
         def errors(w: np.ndarray) -> np.ndarray:
-            return np.concatenate([root * (np.tanh(rows @ w) - results), pull @ w])
+            return np.concatenate([np.tanh(rows @ w) - results, pull @ w])
 
         def slopes(w: np.ndarray) -> np.ndarray:
-            return np.vstack([(root * (1 - np.tanh(rows @ w) ** 2))[:, None] * rows, pull])
+            return np.vstack([(1 - np.tanh(rows @ w) ** 2)[:, None] * rows, pull])
 
         found = least_squares(errors, np.zeros(size), slopes, method="lm").x
         slope = slopes(found)
