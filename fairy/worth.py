@@ -14,12 +14,13 @@ from search.evaluation.linear import SCORE_PER_MOVE
 from search.game.board import FULL
 from search.game.codes import EXCHANGE, EXTENSIONS, FUTILITY, NULL_MOVE, REDUCTIONS, STAND_PAT
 from search.pieces.betza import read_betza
-from search.pieces.regions import ANY, NOWHERE
+from search.pieces.regions import ANY, NOWHERE, flipped, places
 from search.pieces.routes import expected_moves
 from search.pieces.table import SLOTS
 
 MOST_ORDERING_VALUE = 3000  # a capture with a promotion is still far under ROYAL_GAIN
 MINOR_PIECE = 300  # score, about, for each unit of a piece's weight in the phase
+_SIDES_GOALS = ("goal_piece", "castling_wins", "passing")
 _USUAL_WEIGHTS = (0, 1, 1, 2, 4, 0)
 
 
@@ -36,8 +37,29 @@ def fairy_kinds(variant: Variant) -> list[int]:
     return [kind for kind, letter in kinds if letter != VACANT and not is_usual(kind, letter)]
 
 
+def same_way(variant: Variant) -> bool:
+    """Whether both sides race to one end of the board."""
+    white, black = (side.goal_zone & places(variant.size) for side in variant.sides)
+    return white == black != flipped(white, variant.size)
+
+
+def _colour_matters(variant: Variant) -> bool:
+    """Whether the sides win in different ways, which the board does not show."""
+    white, black = variant.sides
+    zones = [side.goal_zone & places(variant.size) for side in variant.sides]
+    return (
+        zones[1] != flipped(zones[0], variant.size)
+        or any(getattr(white, key) != getattr(black, key) for key in _SIDES_GOALS)
+        or variant.tie_break in ("white", "black")
+        or variant.repeated_is_white
+        or variant.goal_reply
+    )
+
+
 def is_like_chess(variant: Variant) -> bool:
     """Whether the evaluation of chess has anything to say about it."""
+    if same_way(variant):
+        return False
     officers = range(KNIGHT, QUEEN)
     usual = all(variant.letters[k] != VACANT and k not in fairy_kinds(variant) for k in officers)
     return not variant.size.is_wide and bool(variant.chess_pawn or (usual and variant.size == FULL))
@@ -113,5 +135,7 @@ def data(variant: Variant) -> dict[str, Any]:
         "checks_gain": 0 if variant.must_capture else -1,
         "fairies": sum(1 << kind for kind in fairy_kinds(variant)),
         "priced_by_moves": sum(1 << kind for kind in priced_by_moves(variant)),
+        "same_way": same_way(variant),
+        "colour_matters": _colour_matters(variant),
         "is_like_chess": is_like_chess(variant),
     }

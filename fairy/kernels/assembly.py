@@ -48,6 +48,7 @@ def rules_under(mutators: Sequence[Mutator], files: Sequence[Path], grid: Size) 
         terms=features.terms if wide else features.terms_with_chess,
         phase=chess_features.phase,
         mirrored=features.mirrored,
+        same_way=features.same_way,
         structure=features.structure,
         checking_squares=tactics.checking_squares,
         hooks={

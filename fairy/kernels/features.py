@@ -56,13 +56,13 @@ def weight(state: Record, squares: Bitboard) -> int:
 
 @inline
 def planes(state: Record, side: int) -> tuple[Bitboard, ...]:
-    """The facts are the counter, and then a bit for each piece in hand."""
+    """The facts are being Black where that matters, the counter, and each piece in hand."""
     seen, table = state, table_of(state)
     if not is_wide(state) and table.board != -1:
         seen = clone(state)
         seen.rights = spread(table, state.rights)
         spread_out(table, seen)
-    facts = 1 << min(wide(state.counter[side & 1]), COUNTS_APART) & ~1
+    facts = 1 << min(wide(state.counter[side & 1]), COUNTS_APART) & ~1 | side & table.colour_matters
     for kind in range(table.kinds if table.has_hands else 0):
         count = min(wide(state.hand[side & 1, kind & 15]), table.hand_room[kind & 15])
         facts |= below(count) << table.hand_place[kind & 15]
@@ -75,8 +75,13 @@ def planes(state: Record, side: int) -> tuple[Bitboard, ...]:
 def mirrored(state: Record, side: int) -> bool:
     table = table_of(state)
     if table.lopsided:  # Black's view is then White's turned half round
-        return side == 1
+        return side == 1 and not table.same_way
     return pieces(state, side, KING) & table.mirror_on[side & 1] != 0
+
+
+@inline
+def same_way(state: Record) -> bool:
+    return table_of(state).same_way != 0
 
 
 @inline

@@ -67,7 +67,8 @@ _row_list = stack_array(types.int32, 3 * MAX_ROWS)
 @inline
 def turn_of(state: Record, side: int, mirrored: int) -> int:
     """What to XOR a seat with to see it as a side does."""
-    return SEAT_FLIP * side ^ SEAT_MIRROR * mirrored if is_wide(state) else 56 * side ^ 7 * mirrored
+    over = 0 if rules.same_way(state) else side
+    return SEAT_FLIP * over ^ SEAT_MIRROR * mirrored if is_wide(state) else 56 * over ^ 7 * mirrored
 
 
 @inline

@@ -30,7 +30,7 @@ _NOTHING = (types.NoneType, "nothing")
 _BOOLEAN = (types.Boolean, "True or False")
 _RETURNS = {
     **dict.fromkeys(("play", "derive", "pass_turn", "checking_squares"), _NOTHING),
-    **dict.fromkeys(("dead", "draws_apply", "in_check", "mirrored"), _BOOLEAN),
+    **dict.fromkeys(("dead", "draws_apply", "in_check", "mirrored", "same_way"), _BOOLEAN),
     "structure": (types.UniTuple(types.int64, 3), "three whole numbers"),
 }
 
@@ -71,6 +71,7 @@ class Rules:
     terms: Callable[[Record, Array], int] | None = None
     phase: Number | None = None
     mirrored: Callable[[Record, int], bool] | None = None
+    same_way: Truth | None = None
     structure: Callable[[Record], tuple[int, int, int]] | None = None
     checking_squares: Callable[[Record, Array], None] | None = None
     seat: Callable[[Record, int], int] | None = None

@@ -214,6 +214,12 @@ def mirrored(state: Record, side: int) -> bool:
 
 
 @optional
+def same_way(state: Record) -> bool:
+    """Whether both sides make for one end of the board. Otherwise Black sees it turned over."""
+    return False
+
+
+@optional
 def seat(state: Record, square: int) -> int:
     """The number that a network knows a square by. On a large board it is from `Size.seats`."""
     return square

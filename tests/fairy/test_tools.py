@@ -11,6 +11,9 @@ import bench
 from bench import make_bot, make_game
 from bench.formats.notation import NotationReader
 from bench.formats.pgn import read_pgn_text
+from bench.training.replay import packed_starts, replay
+from bench.training.samples import value_samples
+from bench.training.shards import Games
 from bench.viewer.pgn import to_record
 from search.compiler.jit import kernel
 from search.display.presenter import presenter_of
@@ -167,6 +170,29 @@ def test_a_network_learns_a_variant_and_serves_only_it(tmp_path):
 
 
 @pytest.mark.thorough
+def features_of(game, position):
+    state = game.parse(position)
+    games = Games.of(position, [game.read_move(state.packed, state.moves[0])], [0], 0.5)
+    return set(
+        value_samples(games, replay(packed_starts(game, games), games), np.zeros(1, int)).rows
+    )
+
+
+@pytest.mark.parametrize(
+    ("name", "white", "black", "colour_matters"),
+    [
+        ("racingkings", "8/8/6K1/8/8/8/k7/7R", "8/8/6k1/8/8/8/K7/7r", True),
+        ("armageddon", "8/8/6K1/8/8/8/k7/7R", "7r/K7/8/8/8/6k1/8/8", True),
+        ("knightmate", "8/8/6K1/8/8/8/k7/7R", "7r/K7/8/8/8/6k1/8/8", False),
+    ],
+)
+def test_a_network_sees_like_positions_alike(name, white, black, colour_matters):
+    game = make_game(name)
+    first, second = features_of(game, f"{white} w - - 0 1"), features_of(game, f"{black} b - - 0 1")
+    assert len(first & second) == 3
+    assert len(first ^ second) == 2 * colour_matters
+
+
 def test_the_study_takes_a_variant(tmp_path):
     study = bench.Study(["minishogi"], budget=bench.Budget(12, 64, 2, 2, 2, 0.001, 4))
     with bench.make_pool(1) as pool:
