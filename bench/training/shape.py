@@ -11,8 +11,9 @@ from search.game.base import Game
 
 # Hidden units by the positions that they need. Too wide a network learns its games by heart.
 WIDTHS = {32: 0, 64: 1_000_000, 128: 4_000_000, 256: 20_000_000, 512: 100_000_000}
-# The positions from which it may stand alone: with tuned linear weights to replace, and without.
-ALONE_FROM, UNTUNED_ALONE_FROM = 3_000_000, 200_000
+# The positions from which it may stand alone: with linear weights to replace that were tuned for
+# this game, with those of its base game, and with none that were tuned.
+ALONE_FROM, CHANGED_ALONE_FROM, UNTUNED_ALONE_FROM = 3_000_000, 1_000_000, 200_000
 RETRY_GROWTH = 2  # a shape that lost is tried again with so many times the positions
 
 TIMED_NODES, TIMED_GAMES, TIMED_PLIES = 2000, 2, 120
@@ -35,7 +36,8 @@ def next_trial(
 ) -> Shape | None:
     """A shape that the positions may now be enough for, and that has not lately been tried."""
     positions = curve[-1].positions
-    alone_from = ALONE_FROM if game.evaluation.tuned_file else UNTUNED_ALONE_FROM
+    tuned_from = ALONE_FROM if game.evaluation.offsets is None else CHANGED_ALONE_FROM
+    alone_from = tuned_from if game.evaluation.tuned_file else UNTUNED_ALONE_FROM
     trials = [shape._replace(linear=False)] if shape.linear and positions >= alone_from else []
     widest = max(hidden for hidden, needed in WIDTHS.items() if positions >= needed)
     if may_widen and widest > shape.hidden:
