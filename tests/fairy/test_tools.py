@@ -193,6 +193,7 @@ def test_a_network_sees_like_positions_alike(name, white, black, colour_matters)
     assert len(first ^ second) == 2 * colour_matters
 
 
+@pytest.mark.thorough
 def test_the_study_takes_a_variant(tmp_path):
     study = bench.Study(["minishogi"], budget=bench.Budget(12, 64, 2, 2, 2, 0.001, 4))
     with bench.make_pool(1) as pool:

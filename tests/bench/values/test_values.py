@@ -52,7 +52,13 @@ def test_results_that_ignore_the_pieces_give_no_values():
 
 
 @pytest.mark.parametrize(
-    "spec", ["eeex", "jurassic", "seirawan", str(ROOT / "examples/my_game.py")]
+    "spec",
+    [
+        "eeex",
+        "jurassic",
+        "seirawan",
+        pytest.param(str(ROOT / "examples/my_game.py"), marks=pytest.mark.thorough),
+    ],
 )
 def test_every_kind_is_taken_from_the_board_or_the_hand(spec):
     armies = Armies(subject_of(spec))
