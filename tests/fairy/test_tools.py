@@ -169,7 +169,6 @@ def test_a_network_learns_a_variant_and_serves_only_it(tmp_path):
         bot.check(make_game("gorogoro"))
 
 
-@pytest.mark.thorough
 def features_of(game, position):
     state = game.parse(position)
     games = Games.of(position, [game.read_move(state.packed, state.moves[0])], [0], 0.5)
