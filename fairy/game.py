@@ -116,7 +116,7 @@ class FairyGame(Game):
         mutators_allow = not self._chain or (len(self._chain) == 1 and bool(self._chain[0].dead))
         material_draws = mutators_allow and only_mate_wins(self.unmutated)
         setting = Setting(setup, self.has_king, material_draws, is_orthodox(self._hooked))
-        return table_for(self.variant, setting)
+        return table_for(self.variant, setting, self.dtype)
 
     @cached_property
     def letters_met(self) -> set[str]:

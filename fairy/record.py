@@ -3,15 +3,7 @@
 from typing import Any
 
 from search.game.board import Size
-from search.game.codes import (
-    DETAIL_SHIFT,
-    DRAW,
-    HOUSE_DRAWS,
-    LOSS,
-    ONGOING,
-    WIN,
-    ending_code,
-)
+from search.game.codes import DETAIL_SHIFT, DRAW, HOUSE_DRAWS, LOSS, ONGOING, WIN, ending_code
 from search.pieces.table import SLOTS
 
 

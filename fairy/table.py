@@ -29,6 +29,7 @@ from fairy.families import (
     repetition,
 )
 from fairy.kernels import geometry
+from fairy.linking import LINKED, addresses
 from fairy.variant import Variant
 from fairy.ways import free_routes, moves_of, paths_of, quiet_ends, routes_of
 from search.compiler.dispatch import dispatched
@@ -38,12 +39,13 @@ from search.game.codes import EXCHANGE, FUTILITY
 from search.kernel.bits import unsigned
 from search.kernel.memory import record_at
 from search.pieces.betza import is_symmetric
-from search.pieces.regions import places
+from search.pieces.regions import is_lopsided
 from search.pieces.table import SLOTS, new_table, table_type
 
-FAMILIES = (
-    kings, mates, castling, pawns, passant, promotion, drops, gating, explosions, flipping,
-    extinction, goals, connection, repetition, chasing, counting,
+ALWAYS = mates, repetition  # every game can be stuck, or get nowhere
+OPTIONAL = (
+    kings, castling, pawns, passant, promotion, drops, gating, explosions, flipping, extinction,
+    goals, connection, chasing, counting,
 )  # fmt: skip
 COUNTS_APART = 8  # higher values of a counter look alike to an evaluation
 _CHESS_VIEW = np.dtype(
@@ -72,8 +74,8 @@ def _general_data(variant: Variant, setting: Setting) -> dict[str, Any]:
     room = (63 - COUNTS_APART) // len(held)
     goal_keys = variant.in_a_row, variant.in_a_square, variant.in_a_line, variant.full_board_ends
     own_goals = any(s.goal_zone or (s.castling_wins, s.passing) != ("never",) * 2 for s in sides)
-    zones = [variant.promotion_zone(0), sides[0].goal_zone, sides[0].drop_zone]
-    uneven = any({(size.files - 1 - f, r) for f, r in z & places(size)} - z for z in zones)
+    zones = [(variant.promotion_zone(n), s.goal_zone, s.drop_zone) for n, s in enumerate(sides)]
+    uneven = any(is_lopsided(zone, size) for each in zones for zone in each)
     forbids = not (variant.may_check and variant.drop_checks) or variant.truce
     return {
         "kinds": len(variant.letters),
@@ -103,7 +105,7 @@ def _general_data(variant: Variant, setting: Setting) -> dict[str, Any]:
 
 def _data(variant: Variant, setting: Setting) -> Mapping[str, Any]:
     found = _general_data(variant, setting) | geometry.data(variant.size) | worth.data(variant)
-    for family in FAMILIES:
+    for family in (*ALWAYS, *OPTIONAL):
         found |= family.data(variant)
     if not setting.captures_trade:
         found["permits"] &= ~(EXCHANGE | FUTILITY)
@@ -123,6 +125,7 @@ def _table_type(grid: Size) -> np.dtype:
         ("paths", bits, (2, SLOTS, cells, cells)),
         ("quiet_ends", bits, (2, SLOTS, cells)),
         ("unusual", bits, (2, SLOTS)),  # moves from or to these squares are more than two squares
+        *((title, "i8") for family in OPTIONAL for title in LINKED[family.__name__]),
         ("chess_view", _CHESS_VIEW),  # stays empty, to be copied
     ]
     return table_type(fields, grid)
@@ -146,12 +149,16 @@ def table_reader(grid: Size) -> Callable[[Record], Record]:
 
 
 @cache
-def table_for(variant: Variant, setting: Setting) -> np.ndarray:
+def table_for(variant: Variant, setting: Setting, state: np.dtype) -> np.ndarray:
+    """For positions of the type `state`. This compiles the families that the variant uses."""
     size, moves = variant.size, [moves_of(variant, letter) for letter in variant.letters]
     routes = [[routes_of(variant, side, letter) for letter in variant.letters] for side in (0, 1)]
     table = new_table(_table_type(size.grid), moves, size, routes)
     for name, value in _data(variant, setting).items():
         table[name][0] = value
+    for family in (family for family in OPTIONAL if family.is_used(variant)):
+        for title, address in addresses(family, table.dtype, state).items():
+            table[title] = address
     table["intricate"] = shunning = table["shunning"].item()
     for side, kind in np.ndindex(2, len(moves)):
         paths = paths_of(routes[side][kind], size)

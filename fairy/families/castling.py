@@ -10,30 +10,15 @@ from eeex.kernels import settings
 from fairy.families import gating
 from fairy.families.kings import is_checked, is_exposed, king_of
 from fairy.kernels.attacks import steps_from
-from fairy.kernels.board import (
-    emit_to,
-    for_mover,
-    kind_on,
-    leaving,
-    lift,
-    occupied,
-    pieces,
-    put,
-)
-from fairy.kernels.geometry import (
-    between,
-)
+from fairy.kernels.board import emit_to, for_mover, kind_on, leaving, lift, occupied, pieces, put
+from fairy.kernels.geometry import between
+from fairy.linking import linked
 from fairy.record import CASTLED, reason
 from fairy.variant import Variant
-from search.compiler.jit import Array, Bitboard, Record, helper, inline
+from search.compiler.jit import Array, Bitboard, Record, inline
 from search.game.codes import FLAG, LOSS, ONGOING
 from search.kernel.bits import bits_of, has, lowest, rest, shr, wide
-from search.kernel.grid import (
-    everywhere,
-    only,
-    origin_on,
-    target_on,
-)
+from search.kernel.grid import everywhere, only, origin_on, target_on
 from search.kernel.memory import clone
 from search.pieces.lookup import of_kinds
 from search.pieces.regions import ANY
@@ -53,6 +38,10 @@ def home_squares(variant: Variant, side: int) -> list[int]:
     """Those of the rank that a side castles on, from the a-file."""
     rank = variant.squares(variant.rank(side, variant.castling_rank))
     return [square for square in variant.size.squares if rank >> square & 1]
+
+
+def is_used(variant: Variant) -> bool:
+    return variant.castling or any(side.castling_wins != "never" for side in variant.sides)
 
 
 def data(variant: Variant) -> dict[str, Any]:
@@ -104,7 +93,7 @@ def has_room(state: Record) -> bool:
     return rights != 0 and (king << 1 | shr(king, 1)) & (rights | ~occupied(state)) != 0
 
 
-@helper
+@linked
 def castlings(table: Record, state: Record, out: Array, n: int) -> int:
     """List those for which the way is clear, legal or not."""
     king, left = wide(state.king_homes[state.side]), state.rights & table.home_rank[state.side]
@@ -128,7 +117,7 @@ def castlings(table: Record, state: Record, out: Array, n: int) -> int:
     return n
 
 
-@helper
+@linked
 def is_unhindered(table: Record, state: Record, partner: int) -> bool:
     """Whether a royal king is safe where it stands and on its way."""
     side, king = state.side, wide(state.king_homes[state.side])
@@ -162,7 +151,7 @@ def _is_checked_on(table: Record, state: Record, king: int, square: int) -> bool
     return is_checked(table, crossing)
 
 
-@helper
+@linked
 def castle(table: Record, state: Record, move: int) -> Bitboard:
     """Returns the two squares that were left."""
     side, king = state.side, wide(state.king_homes[state.side])
@@ -184,7 +173,7 @@ def lose_rights(table: Record, state: Record, touched: Bitboard) -> None:
         state.rights &= ~table.home_rank[side] if has(touched, state.king_homes[side]) else -1
 
 
-@helper
+@linked
 def gain_rights(table: Record, state: Record, square: int) -> None:
     """After a drop: a king on its first square may castle with partners in the corners."""
     side, king = state.side, table.king_squares[state.side, 2]
@@ -196,7 +185,7 @@ def gain_rights(table: Record, state: Record, square: int) -> None:
             state.rights, state.king_homes[side] = state.rights | gained, king
 
 
-@inline
+@linked
 def ending(table: Record, state: Record) -> int:
     """Where castling wins, a side that no longer can has lost."""
     if state.last >= CASTLED and has(table.castling_wins[state.side ^ 1], state.last - CASTLED):

@@ -11,6 +11,7 @@ from fairy.families.kings import checkers, king_of
 from fairy.kernels.attacks import attackers, path_to, suspects
 from fairy.kernels.board import kind_on, occupied
 from fairy.kernels.geometry import between, file_of, neighbours, straight
+from fairy.linking import linked
 from fairy.record import reason
 from fairy.variant import Variant
 from fairy.ways import free_routes, moves_of
@@ -28,6 +29,10 @@ _ROLES = {
 CHASE = reason("perpetual chase")
 FREE_CHECKS = 10  # a side's further checks do not count towards the move limit
 _LONGEST_SERIES = 255
+
+
+def is_used(variant: Variant) -> bool:
+    return variant.chase
 
 
 def data(variant: Variant) -> dict[str, Any]:
@@ -66,7 +71,7 @@ def _aims(table: Record, state: Record, side: int, square: int, blockers: Bitboa
     return found
 
 
-@helper
+@linked
 def shields(table: Record, state: Record, side: int) -> Bitboard:
     """The pieces of either side whose leaving would put a side's king in check."""
     king, found = king_of(table, state, side), as_bitboard(state, 0)
@@ -195,7 +200,7 @@ def _count_check(table: Record, state: Record, restart: bool) -> None:
         state.checks_made[state.side ^ 1] += checks
 
 
-@helper
+@linked
 def note_move(
     table: Record, state: Record, move: int, before: Bitboard, shielded: Bitboard
 ) -> None:
@@ -221,7 +226,7 @@ def note_move(
     _count_check(table, state, state.clock == 0)
 
 
-@helper
+@linked
 def note_start(table: Record, state: Record) -> None:
     """No move led to a game's first position, so a chase from the next one on is unbroken."""
     state.chased = left = state.colour[state.side & 1]

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from fairy.kernels.board import for_mover
+from fairy.linking import linked
 from fairy.record import VERDICTS, reason
 from fairy.variant import Variant
-from search.compiler.jit import Record, helper
+from search.compiler.jit import Record
 from search.game.codes import ONGOING
 from search.kernel.bits import popcount
 from search.pieces.lookup import of_kinds
@@ -33,6 +34,10 @@ def _patterns(variant: Variant) -> Iterator[tuple[Places, int]]:
                 yield covered, needed
 
 
+def is_used(variant: Variant) -> bool:
+    return bool(variant.in_a_row or variant.in_a_square or variant.in_a_line)
+
+
 def data(variant: Variant) -> dict[str, Any]:
     found = sorted({(variant.squares(shape), needed) for shape, needed in _patterns(variant)})
     patterns = [*found, *[(0, 0)] * (_PATTERNS_PER_SQUARE * variant.size.cells - len(found))]
@@ -45,7 +50,7 @@ def data(variant: Variant) -> dict[str, Any]:
     }
 
 
-@helper
+@linked
 def ending(table: Record, state: Record) -> int:
     """Only the side that has moved can have connected."""
     own = of_kinds(state, table.connecting) & state.colour[state.side ^ 1]

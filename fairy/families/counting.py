@@ -3,6 +3,7 @@
 from typing import Any
 
 from eeex.record import PAWN
+from fairy.linking import linked
 from fairy.record import reason
 from fairy.variant import Variant
 from search.compiler.jit import Record, helper, inline
@@ -14,6 +15,10 @@ from search.pieces.lookup import of_kinds
 COUNTED_OUT = DRAW | reason("counting")
 _NONE, _MAKRUK, _CAMBODIAN, _ASEAN = range(4)
 _MOST_MOVES = 64
+
+
+def is_used(variant: Variant) -> bool:
+    return variant.counting != "none"
 
 
 def data(variant: Variant) -> dict[str, Any]:
@@ -49,7 +54,7 @@ def _limit(table: Record, state: Record, side: int) -> int:
     return moves - cambodian
 
 
-@helper
+@linked
 def count_move(table: Record, state: Record, victim: int, promoted: bool) -> None:
     """After a move. `victim` is the kind that it took, or -1."""
     side, everyone = state.side, popcount(state.colour[0] | state.colour[1])

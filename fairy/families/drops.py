@@ -5,20 +5,20 @@ from typing import Any
 from fairy.families import flipping
 from fairy.families.promotion import turned_token
 from fairy.kernels.board import add_to_hand, leaving, named, naming, occupied, owned, pieces, put
-from fairy.kernels.geometry import (
-    file_of,
-)
+from fairy.kernels.geometry import file_of
+from fairy.linking import linked
 from fairy.record import ACTION, DROPS, DROPS_TURNED, MARK_SHIFT
 from fairy.variant import Variant
 from search.compiler.jit import Array, Bitboard, Record, helper, inline
 from search.kernel.bits import lowest, popcount, rest
-from search.kernel.grid import (
-    everywhere,
-    target_on,
-)
+from search.kernel.grid import everywhere, target_on
 from search.kernel.lists import FROM_AND_TO_TARGET, emit
 from search.kernel.parts import part
 from search.pieces.table import SLOTS
+
+
+def is_used(variant: Variant) -> bool:
+    return variant.drops or variant.captures_go_to_hand or variant.gates == "entry"
 
 
 def data(variant: Variant) -> dict[str, Any]:
@@ -57,7 +57,7 @@ def held(table: Record, state: Record, side: int) -> int:
     return kinds
 
 
-@helper
+@linked
 def pocket(table: Record, state: Record, owner: int, token: int) -> None:
     """A piece that `owner` has lost goes to the other hand, as it was before any promotion."""
     kind, before = token & 15, (token >> MARK_SHIFT) - 1
@@ -113,7 +113,7 @@ def _emit_drops(
 
 
 @part("drops")
-@helper
+@linked
 def drops(table: Record, state: Record, out: Array, n: int, kinds: int, ends: Bitboard) -> int:
     """List the drops of some kinds, whatever they mean for the king."""
     ends &= ~occupied(state)
@@ -134,7 +134,7 @@ def is_drop(move: int) -> bool:
     return move & ACTION == DROPS or move & ACTION == DROPS_TURNED
 
 
-@inline
+@linked
 def drop(table: Record, state: Record, move: int) -> None:
     kind = named(move)
     take_from_hand(table, state, kind)

@@ -5,20 +5,18 @@ from typing import Any
 from eeex.record import PAWN
 from fairy.families.drops import pocket
 from fairy.kernels.board import kind_on, lift, men, side_on
-from fairy.kernels.geometry import (
-    neighbours,
-)
+from fairy.kernels.geometry import neighbours
+from fairy.linking import linked
 from fairy.variant import Variant
-from search.compiler.jit import Bitboard, Record, helper, inline
+from search.compiler.jit import Bitboard, Record
 from search.kernel.bits import has, lowest, rest
-from search.kernel.grid import (
-    only,
-    only_if,
-    origin_on,
-    target_on,
-)
+from search.kernel.grid import only, only_if, origin_on, target_on
 from search.kernel.lists import wide_mover
 from search.pieces.lookup import of_kinds
+
+
+def is_used(variant: Variant) -> bool:
+    return bool(variant.explosions or variant.petrified or variant.truce)
 
 
 def data(variant: Variant) -> dict[str, Any]:
@@ -31,14 +29,14 @@ def data(variant: Variant) -> dict[str, Any]:
     }
 
 
-@inline
+@linked
 def breaks_truce(table: Record, state: Record, move: int) -> bool:
     kind, end = wide_mover(move), target_on(state, move)
     takes = origin_on(state, move) != end and has(state.colour[state.side ^ 1], end)
     return takes and has(table.truce, kind) and kind_on(state, end) == kind
 
 
-@helper
+@linked
 def after_capture(table: Record, state: Record, move: int) -> Bitboard:
     """Returns the squares whose pieces are gone."""
     centre = target_on(state, move)

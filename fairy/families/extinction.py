@@ -6,27 +6,23 @@ from fairy.families import castling
 from fairy.families.drops import is_drop
 from fairy.kernels.attacks import attackers
 from fairy.kernels.board import for_mover, men, named, occupied, owned, pieces
-from fairy.kernels.geometry import (
-    between,
-    neighbours,
-)
+from fairy.kernels.geometry import between, neighbours
+from fairy.linking import linked
 from fairy.record import ACTION, CASTLED, PROMOTES, VERDICTS, reason
 from fairy.variant import Variant
 from search.compiler.jit import Bitboard, Record, helper, inline
 from search.game.codes import ONGOING
 from search.kernel.bits import has, lowest, popcount, rest, wide
-from search.kernel.grid import (
-    as_bitboard,
-    only,
-    only_if,
-    origin_on,
-    target_on,
-)
+from search.kernel.grid import as_bitboard, only, only_if, origin_on, target_on
 from search.kernel.lists import wide_mover
 from search.pieces.lookup import of_kinds
 from search.pieces.regions import ANY
 
 EXTINCTION = reason("extinction")
+
+
+def is_used(variant: Variant) -> bool:
+    return bool(variant.vital)
 
 
 def data(variant: Variant) -> dict[str, Any]:
@@ -51,7 +47,7 @@ def _army(table: Record, state: Record, side: int) -> int:
     return count
 
 
-@helper
+@linked
 def ending(table: Record, state: Record) -> int:
     for side in (state.side ^ 1, wide(state.side)):
         # With a reply, the side to move may yet bring the other down to the same.
@@ -68,7 +64,7 @@ def ending(table: Record, state: Record) -> int:
     return ONGOING
 
 
-@helper
+@linked
 def last_of_kind(table: Record, state: Record, side: int) -> Bitboard:
     """A side's pieces that it cannot lose without running out of a vital kind."""
     found, kinds = as_bitboard(state, 0), table.vital
@@ -95,7 +91,7 @@ def _attacked(
     return found
 
 
-@helper
+@linked
 def is_checked(table: Record, state: Record) -> bool:
     """Whether the mover's last piece of a vital kind is attacked, or under duple check all are."""
     side, royals = state.side, last_of_kind(table, state, state.side)
@@ -110,7 +106,7 @@ def _carried(state: Record, squares: Bitboard, start: int, end: int) -> Bitboard
     return squares ^ only(state, start) ^ only(state, end) if has(squares, start) else squares
 
 
-@helper
+@linked
 def spares_royals(table: Record, state: Record, after: Record, move: int) -> bool:
     """Whether a move leaves the mover out of check. What is royal is settled before the move."""
     side, start, end = state.side, origin_on(state, move), target_on(state, move)

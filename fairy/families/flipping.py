@@ -3,24 +3,19 @@
 from typing import Any
 
 from fairy.kernels.board import lift, occupied, put
-from fairy.kernels.geometry import (
-    around,
-    between,
-    neighbours,
-    straight,
-)
+from fairy.kernels.geometry import around, between, neighbours, straight
+from fairy.linking import linked
 from fairy.variant import Variant
-from search.compiler.jit import Bitboard, Record, helper, inline
+from search.compiler.jit import Bitboard, Record, helper
 from search.kernel.bits import lowest, rest
-from search.kernel.grid import (
-    as_bitboard,
-    only_if,
-    rank_step,
-    within,
-)
+from search.kernel.grid import as_bitboard, only_if, rank_step, within
 
 _ENCLOSED, _NEIGHBOURS, _SUPPORTED = range(1, 4)
 _ENCLOSING, _BESIDE_OWN, _APART, _STACKED = range(1, 5)
+
+
+def is_used(variant: Variant) -> bool:
+    return variant.flips != "none" or variant.drop_rule != "anywhere"
 
 
 def data(variant: Variant) -> dict[str, Any]:
@@ -45,7 +40,7 @@ def _enclosed(table: Record, state: Record, square: int, theirs: Bitboard) -> Bi
     return found
 
 
-@helper
+@linked
 def open_to_drops(table: Record, state: Record) -> Bitboard:
     theirs, found = state.colour[state.side ^ 1], as_bitboard(state, 0)
     if table.first_drops & ~occupied(state):
@@ -68,7 +63,7 @@ def open_to_drops(table: Record, state: Record) -> Bitboard:
     return found
 
 
-@inline
+@linked
 def flip(table: Record, state: Record, square: int, dropped: bool) -> Bitboard:
     """Turn over what a piece wins that is about to arrive on a square. Returns those squares."""
     side, near = state.side, neighbours(table, square)

@@ -11,24 +11,23 @@ from fairy.families.drops import held, take_from_hand, zone_for
 from fairy.families.kings import checkers, king_of
 from fairy.kernels.attacks import steps_from
 from fairy.kernels.board import emit_to, kind_on, leaving, named, naming, occupied, put
-from fairy.kernels.geometry import (
-    straight,
-)
+from fairy.kernels.geometry import straight
+from fairy.linking import linked
 from fairy.record import ACTION, GATES
 from fairy.variant import Variant
 from fairy.ways import free_routes, moves_of, quiet_ends
-from search.compiler.jit import Array, Bitboard, Record, helper
+from search.compiler.jit import Array, Bitboard, Record
 from search.kernel.bits import has, lowest, rest
-from search.kernel.grid import (
-    origin_on,
-    target_on,
-    within,
-)
+from search.kernel.grid import origin_on, target_on, within
 from search.kernel.lists import wide_mover
 from search.pieces.betza import read_betza
 from search.pieces.lookup import of_kinds
 
 KING_LEAP, MET_LEAP = read_betza("fsmN"), read_betza("fmD")
+
+
+def is_used(variant: Variant) -> bool:
+    return variant.gates != "none"
 
 
 def data(variant: Variant) -> dict[str, Any]:
@@ -42,7 +41,7 @@ def data(variant: Variant) -> dict[str, Any]:
     }
 
 
-@helper
+@linked
 def entries(table: Record, state: Record, out: Array, n: int, move: int, ends: Bitboard) -> int:
     """List a move once more for each piece that may enter on the square that it leaves."""
     is_gate = table.gates_admit and has(state.gates, origin_on(state, move))
@@ -54,7 +53,7 @@ def entries(table: Record, state: Record, out: Array, n: int, move: int, ends: B
     return n
 
 
-@helper
+@linked
 def leaps(table: Record, state: Record, out: Array, n: int) -> int:
     side = state.side
     king = 0 if checkers(table, state) else king_of(table, state, side)
@@ -70,7 +69,7 @@ def leaps(table: Record, state: Record, out: Array, n: int) -> int:
     return n
 
 
-@helper
+@linked
 def after_move(table: Record, state: Record, move: int, touched: Bitboard) -> None:
     """Let a piece enter, and close the gates that the move has `touched`."""
     side = state.side

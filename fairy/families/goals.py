@@ -6,21 +6,23 @@ from eeex.record import KING
 from fairy.families.kings import checkers
 from fairy.kernels.attacks import attackers
 from fairy.kernels.board import occupied
+from fairy.linking import linked
 from fairy.record import reason
 from fairy.variant import Variant
-from search.compiler.jit import Bitboard, Record, helper, inline
-from search.game import rules
+from search.compiler.jit import Array, Bitboard, Record, helper, inline
 from search.game.codes import DRAW, LOSS, ONGOING, WIN
 from search.kernel.bits import bits_of, has, lowest, popcount, rest
-from search.kernel.grid import (
-    target_on,
-)
-from search.kernel.lists import move_buffer, wide_mover
+from search.kernel.grid import target_on
+from search.kernel.lists import wide_mover
 from search.pieces.lookup import of_kinds
 from search.pieces.regions import places
 
 GOAL_REACHED = reason("goal reached")
 STEPS = 8  # distances that the evaluation tells apart
+
+
+def is_used(variant: Variant) -> bool:
+    return any(side.goal_zone for side in variant.sides)
 
 
 def data(variant: Variant) -> dict[str, Any]:
@@ -71,18 +73,17 @@ def _has_arrived(table: Record, state: Record, side: int) -> bool:
 
 
 @helper
-def _king_can_follow(table: Record, state: Record) -> bool:
-    moves = move_buffer()
-    for index in range(0 if checkers(table, state) else rules.all_moves(state, moves, 0)):
-        if wide_mover(moves[index]) == KING and has(
-            table.goal_zone[1], target_on(state, moves[index])
-        ):
+def _king_can_follow(table: Record, state: Record, moves: Array, count: int) -> bool:
+    for index in range(0 if checkers(table, state) else count):
+        move = moves[index]
+        if wide_mover(move) == KING and has(table.goal_zone[1], target_on(state, move)):
             return True
     return False
 
 
-@inline
-def ending(table: Record, state: Record) -> int:
+@linked
+def ending(table: Record, state: Record, moves: Array, count: int) -> int:
+    """Only a goal with a reply needs the legal `moves`."""
     side, reply = state.side, table.goal_reply
     theirs = _has_arrived(table, state, side ^ 1)
     if (reply or table.goal_safe) and _has_arrived(table, state, side):
@@ -91,6 +92,7 @@ def ending(table: Record, state: Record) -> int:
         return (DRAW if theirs and may_tie else WIN) | GOAL_REACHED
     if not theirs or (reply and not (table.goal_safe or table.goal_is_kings[side])):
         return ONGOING
-    if reply and side == 1 and table.goal_is_kings[1] and _king_can_follow(table, state):
-        return ONGOING
-    return LOSS | GOAL_REACHED
+    races = reply and side == 1 and table.goal_is_kings[1]
+    return (
+        ONGOING if races and _king_can_follow(table, state, moves, count) else LOSS | GOAL_REACHED
+    )

@@ -6,20 +6,18 @@ from eeex.kernels import settings
 from eeex.record import KING
 from fairy.kernels.attacks import attackers, path_to, reach_from, suspects
 from fairy.kernels.board import kind_on, occupied, pieces
-from fairy.kernels.geometry import (
-    between,
-    straight,
-)
+from fairy.kernels.geometry import between, straight
+from fairy.linking import linked
 from fairy.variant import Variant
-from search.compiler.jit import Bitboard, Record, helper, inline
+from search.compiler.jit import Bitboard, Record, inline
 from search.kernel.bits import has, lowest, rest
-from search.kernel.grid import (
-    everywhere,
-    only,
-    only_if,
-)
+from search.kernel.grid import everywhere, only, only_if
 from search.kernel.memory import clone
 from search.kernel.parts import LEGALITY, part
+
+
+def is_used(variant: Variant) -> bool:
+    return bool(variant.king)
 
 
 def data(variant: Variant) -> dict[str, Any]:
@@ -60,7 +58,7 @@ def is_exposed(table: Record, state: Record, square: int, blockers: Bitboard) ->
     return faces_king(table, state, state.side, square, blockers)
 
 
-@helper
+@linked
 def can_take_king(table: Record, state: Record, blockers: Bitboard) -> bool:
     """Whether the side to move could capture the other king, under its mutators too."""
     king = king_of(table, state, state.side ^ 1)
@@ -77,7 +75,7 @@ def can_take_king(table: Record, state: Record, blockers: Bitboard) -> bool:
     return faces_king(table, state, state.side ^ 1, square, blockers)
 
 
-@helper
+@inline
 def is_checked(table: Record, state: Record) -> bool:
     if settings.orthodox(state):
         return checkers(table, state) != 0
@@ -89,7 +87,7 @@ def is_checked(table: Record, state: Record) -> bool:
 
 @part(LEGALITY)
 @inline
-def doubts(table: Record, state: Record, king: int) -> tuple[Bitboard, Bitboard, Bitboard]:
+def _doubts(table: Record, state: Record, king: int) -> tuple[Bitboard, Bitboard, Bitboard]:
     """The squares from which, and those to which, a move must be tried to see if it is legal.
 
     Third are the squares on which a move can answer every check.
@@ -118,7 +116,7 @@ def doubts(table: Record, state: Record, king: int) -> tuple[Bitboard, Bitboard,
 
 @part(LEGALITY)
 @inline
-def safe_steps(table: Record, state: Record, king: int, ends: Bitboard) -> Bitboard:
+def _safe_steps(table: Record, state: Record, king: int, ends: Bitboard) -> Bitboard:
     """Those of some squares that the king can reach and is safe on."""
     side, blockers = state.side, occupied(state)
     ends &= reach_from(table, state, side, king, blockers, state.colour[side ^ 1])
@@ -130,10 +128,20 @@ def safe_steps(table: Record, state: Record, king: int, ends: Bitboard) -> Bitbo
     return ends
 
 
-@inline
+@linked
+def survey(
+    table: Record, state: Record, king: int, ends: Bitboard
+) -> tuple[Bitboard, Bitboard, Bitboard, Bitboard]:
+    """The `_doubts`, and the king's `_safe_steps` unless its own moves are in doubt."""
+    origins, targets, answers = _doubts(table, state, king)
+    steps = 0 if has(origins, king) else _safe_steps(table, state, king, ends)
+    return origins, targets, answers, steps
+
+
+@linked
 def must_stay(table: Record, state: Record, start: int, end: int) -> bool:
     """Makpong's rule: a king in check moves only to take the one piece that checks it."""
-    if table.king_flees or not has(king_of(table, state, state.side), start):
+    if not has(king_of(table, state, state.side), start):
         return False
     found = checkers(table, state)
     return found != 0 and found != only(state, end)

@@ -7,20 +7,14 @@ import numpy as np
 from eeex.record import PAWN
 from fairy.kernels.attacks import attackers, steps_from
 from fairy.kernels.board import emit_to, kind_on, leaving, occupied, pieces
-from fairy.kernels.geometry import (
-    between,
-    file_of,
-    pawn_spread,
-)
+from fairy.kernels.geometry import between, file_of, pawn_spread
+from fairy.linking import linked
 from fairy.variant import Variant
 from fairy.ways import first_moves, free_routes, moves_of, quiet_ends
-from search.compiler.jit import Array, Bitboard, Record, helper, inline
+from search.compiler.jit import Array, Bitboard, Record, inline
 from search.game.codes import FLAG
 from search.kernel.bits import has, lowest, rest
-from search.kernel.grid import (
-    only,
-    target_on,
-)
+from search.kernel.grid import only, target_on
 from search.pieces.lookup import of_kinds
 from search.pieces.table import SLOTS
 
@@ -28,6 +22,12 @@ from search.pieces.table import SLOTS
 def takers(variant: Variant, side: int) -> set[str]:
     marked = (piece.letter for piece in variant.pieces if "e" in piece.moves)
     return {*variant.sides[side].en_passant_by, *variant.chess_pawn, *marked}
+
+
+def is_used(variant: Variant) -> bool:
+    """A pawn has first moves by default, but perhaps no square to make them from."""
+    firsts = ((x, first_moves(variant, side, x)) for side in (0, 1) for x in variant.letters)
+    return any(starts or x != variant.chess_pawn for x, each in firsts for _, starts in each)
 
 
 def data(variant: Variant) -> dict[str, Any]:
@@ -46,7 +46,7 @@ def data(variant: Variant) -> dict[str, Any]:
     }
 
 
-@helper
+@linked
 def leave_open(table: Record, state: Record, kind: int, start: int, end: int) -> None:
     """Mark what a first move has crossed. Any piece but the pawn marks its own square too."""
     enemy, squares = state.side ^ 1, between(table, start, end)
@@ -62,7 +62,7 @@ def is_passant(state: Record, move: int) -> bool:
     return move & FLAG != 0 and has(state.passant, target_on(state, move))
 
 
-@helper
+@linked
 def captures(table: Record, state: Record, out: Array, n: int) -> int:
     """List them, legal or not. A piece that can simply move to the square does not capture."""
     side, blockers = state.side, occupied(state)

@@ -3,11 +3,10 @@
 from typing import Any
 
 from fairy.kernels.board import occupied
-from fairy.kernels.geometry import (
-    forward,
-)
+from fairy.kernels.geometry import forward
+from fairy.linking import linked
 from fairy.variant import Variant
-from search.compiler.jit import Array, Bitboard, Record, inline
+from search.compiler.jit import Array, Bitboard, Record
 from search.kernel.bits import rotate
 from search.kernel.lists import emit_steps
 from search.kernel.parts import part
@@ -32,6 +31,10 @@ def _plain_squares(variant: Variant, side: int) -> int:
     return variant.squares(frozenset(plain) - variant.sides[side].triple_step_zone)
 
 
+def is_used(variant: Variant) -> bool:
+    return bool(variant.chess_pawn)
+
+
 def data(variant: Variant) -> dict[str, Any]:
     return {
         "plain_pawns": variant.boards([_plain_squares(variant, side) for side in (0, 1)]),
@@ -40,7 +43,7 @@ def data(variant: Variant) -> dict[str, Any]:
 
 
 @part("pawns")
-@inline
+@linked
 def plain_moves(
     table: Record, state: Record, out: Array, n: int, pawns: Bitboard, ends: Bitboard
 ) -> int:

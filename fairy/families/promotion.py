@@ -4,27 +4,15 @@ from typing import Any
 
 from eeex.kernels import settings
 from eeex.record import PAWN
-from fairy.kernels.board import (
-    emit_to,
-    kind_on,
-    leaving,
-    mark_on,
-    named,
-    naming,
-    occupied,
-    pieces,
-)
+from fairy.kernels.board import emit_to, kind_on, leaving, mark_on, named, naming, occupied, pieces
+from fairy.linking import linked
 from fairy.record import ACTION, MARK_SHIFT, PROMOTES, TURNS, TURNS_BACK, reason
 from fairy.variant import Variant
 from fairy.ways import free_routes, moves_of, quiet_ends
-from search.compiler.jit import Array, Bitboard, Record, helper, inline
-from search.game import rules
+from search.compiler.jit import Array, Bitboard, Record, inline
 from search.game.codes import DRAW, ONGOING
 from search.kernel.bits import bits_of, has, lowest, popcount, rest
-from search.kernel.grid import (
-    only,
-)
-from search.kernel.lists import move_buffer
+from search.kernel.grid import only
 from search.pieces.lookup import attacks
 from search.pieces.table import SLOTS
 
@@ -34,6 +22,11 @@ STALEMATE = DRAW | reason("stalemate")
 def promoting(variant: Variant, side: int) -> str:
     """The letters of the kinds that promote by choice."""
     return variant.chess_pawn + variant.sides[side].promoting.replace(variant.chess_pawn, "")
+
+
+def is_used(variant: Variant) -> bool:
+    turns = any(piece.promotes_to for piece in variant.pieces)
+    return turns or variant.no_stranding or any(promoting(variant, side) for side in (0, 1))
 
 
 def data(variant: Variant) -> dict[str, Any]:
@@ -51,6 +44,7 @@ def data(variant: Variant) -> dict[str, Any]:
                 ends = quiet_ends(free_routes(variant, side, moves_of(variant, letter)))
                 stranded[side][kind] = bits_of(s for s in variant.size.squares if not ends[s])
     return {
+        "promotes": is_used(variant),
         "promotion_zone": variant.boards(zones),
         # By side and kind: a move from or to these squares may change it.
         "changing": variant.boards(changing),
@@ -74,7 +68,7 @@ def _has_room(table: Record, state: Record, kind: int) -> bool:
     return not limit or popcount(pieces(state, state.side, kind)) < limit
 
 
-@inline
+@linked
 def promotions(
     table: Record, state: Record, out: Array, n: int, square: int, ends: Bitboard
 ) -> tuple[int, Bitboard]:
@@ -110,7 +104,7 @@ def promotions(
     return n, plain
 
 
-@helper
+@linked
 def promotions_in_place(table: Record, state: Record, out: Array, n: int) -> int:
     """Sittuyin's: where it stands or a move of the new piece away, and attacking nothing."""
     side, blockers = state.side, occupied(state)
@@ -151,14 +145,12 @@ def token_after(table: Record, token: int, move: int) -> int:
     return (token >> MARK_SHIFT) - 1 if action == TURNS_BACK else token
 
 
-@helper
-def ruling(table: Record, state: Record) -> int:
+@linked
+def ruling(table: Record, state: Record, moves: Array, count: int) -> int:
     """Where promotion in place is all that a king and pawn can do, it may be declined."""
-    own = state.colour[state.side]
-    if popcount(own) != 2 or popcount(own & state.kind[PAWN]) != 1 or rules.in_check(state):
+    if popcount(pieces(state, state.side, PAWN)) != 1:
         return ONGOING
-    moves = move_buffer()
-    for index in range(rules.all_moves(state, moves, 0)):
+    for index in range(count):
         if moves[index] & ACTION != PROMOTES:
             return ONGOING
     return STALEMATE

@@ -7,10 +7,7 @@ from fairy.record import MARK_SHIFT
 from search.compiler.jit import Array, Bitboard, Record, inline
 from search.game.codes import DETAIL_SHIFT, DRAW, LOSS, PIECE_SHIFT, WIN
 from search.kernel.bits import has, popcount, random_keys, wide
-from search.kernel.grid import (
-    only,
-    within,
-)
+from search.kernel.grid import only, within
 from search.kernel.lists import TO_TARGET, emit, make_move
 from search.pieces.table import SLOTS
 

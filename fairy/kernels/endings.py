@@ -20,7 +20,8 @@ from fairy.table import table_of
 from search.compiler.jit import Record, helper, inline
 from search.game import rules
 from search.game.codes import ONGOING, REASON_SHIFT, VERDICT, WIN
-from search.kernel.bits import rest, wide
+from search.kernel.bits import popcount, rest, wide
+from search.kernel.lists import move_buffer
 from search.pieces.lookup import of_kinds
 
 KING_LOST = reason("royal piece captured")
@@ -45,8 +46,12 @@ def judge(table: Record, state: Record) -> int:
     if not code and table.extinct:
         code = extinction.ending(table, state)
     if not code and table.goal_zone[0] & state.colour[0] | table.goal_zone[1] & state.colour[1]:
-        code = goals.ending(table, state)
-    code = code or castling.ending(table, state) or mates.ending_by_checks(table, state)
+        moves = move_buffer()
+        count = rules.all_moves(state, moves, 0) if table.goal_reply else 0
+        code = goals.ending(table, state, moves, count)
+    if not code and table.castling_wins[0] | table.castling_wins[1]:
+        code = castling.ending(table, state)
+    code = code or mates.ending_by_checks(table, state)
     if not code and table.pattern_count:
         code = connection.ending(table, state)
     return code or repetition.ending(table, state)
@@ -68,11 +73,19 @@ def stuck(state: Record) -> int:
     return table.checkmated | mates.CHECKMATE if in_check(state) else mates.stalemate(table, state)
 
 
+@helper
+def _by_last_pawn(table: Record, state: Record) -> int:
+    if popcount(state.colour[state.side]) != 2 or in_check(state):
+        return ONGOING
+    moves = move_buffer()
+    return promotion.ruling(table, state, moves, rules.all_moves(state, moves, 0))
+
+
 @inline
 def ruling(state: Record, cycle: int) -> int:
     table = table_of(state)
     code = repetition.ruling(table, state, cycle) or counting.ruling(state)
-    return promotion.ruling(table, state) if table.promote_in_place and not code else code
+    return _by_last_pawn(table, state) if table.promote_in_place and not code else code
 
 
 @inline

@@ -11,20 +11,13 @@ from eeex.kernels.features import TERMS, terms_as_seen
 from eeex.record import KING, PAWN, USUAL_KINDS
 from fairy.families import goals
 from fairy.kernels.board import kind_on, occupied, pieces, side_on
-from fairy.kernels.geometry import (
-    neighbours,
-    pawn_spread,
-)
+from fairy.kernels.geometry import neighbours, pawn_spread
 from fairy.table import COUNTS_APART, table_of
 from fairy.variant import MAX_KINDS
 from search.compiler.jit import Array, Bitboard, Record, helper, inline
 from search.evaluation.terms import PLANE_TERMS, Terms, folded, term
 from search.kernel.bits import below, has, lowest, popcount, rest, wide, word_of
-from search.kernel.grid import (
-    as_bitboard,
-    is_wide,
-    within,
-)
+from search.kernel.grid import as_bitboard, is_wide, within
 from search.kernel.kinds import each_kind
 from search.kernel.memory import clone
 from search.pieces.lookup import attacks, of_kinds, spread, spread_out

@@ -35,7 +35,8 @@ def _unusual_moves(
 ) -> int:
     side = state.side
     ends &= reach_from(table, state, side, square, occupied(state), state.colour[side ^ 1])
-    n, ends = promotion.promotions(table, state, out, n, square, ends)
+    if table.promotes:
+        n, ends = promotion.promotions(table, state, out, n, square, ends)
     move = leaving(kind_on(state, square), square)
     n = emit_to(out, n, move, ends)
     return gating.entries(table, state, out, n, move, ends) if has(state.gates, square) else n
@@ -88,7 +89,9 @@ def _is_legal(table: Record, state: Record, move: int) -> bool:
     side, start, end = state.side, origin_on(state, move), target_on(state, move)
     if start != end and settings.forbids(state, start, end):
         return False
-    if explosions.breaks_truce(table, state, move) or kings.must_stay(table, state, start, end):
+    if table.truce and explosions.breaks_truce(table, state, move):
+        return False
+    if not table.king_flees and kings.must_stay(table, state, start, end):
         return False
     castles = move & FLAG != 0 and not passant.is_passant(state, move)
     if castles and not castling.is_unhindered(
@@ -130,18 +133,19 @@ def _moves_to(table: Record, state: Record, out: Array, n: int, ends: Bitboard, 
     The special moves are listed only if `ends` is every square.
     """
     own, king = state.colour[state.side], kings.king_of(table, state, state.side)
-    origins = targets = as_bitboard(state, 0)
+    origins = targets = steps = as_bitboard(state, 0)
     answers = everywhere(state)
     if table.by_trial or not settings.orthodox(state) or has(hand & table.royal, KING):
         origins = targets = everywhere(state)
     elif king:
-        origins, targets, answers = kings.doubts(table, state, lowest(king))
+        origins, targets, answers, steps = kings.survey(table, state, lowest(king), ends)
     calm = own & ~(origins | king)
 
     n = piece_moves(table, state, out, n, calm, ends & answers & ~targets)
-    if king & ~origins:
-        steps = kings.safe_steps(table, state, lowest(king), ends)
-        n = piece_moves(table, state, out, n, king, steps) if steps else n
+    if steps and (steps | king) & table.unusual[state.side & 1, KING] | state.gates & king:
+        n = _unusual_moves(table, state, out, n, lowest(king), steps)
+    elif steps:
+        n = emit_to(out, n, leaving(KING, lowest(king)), steps)
     if hand:
         n = drops.drops(table, state, out, n, hand, answers & ~targets)
 

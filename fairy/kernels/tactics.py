@@ -9,15 +9,7 @@ from fairy.kernels.board import kind_on, named, occupied
 from fairy.record import ACTION, PROMOTES, TURNS
 from fairy.table import table_of
 from search.compiler.jit import Array, Bitboard, Record, helper, inline
-from search.game.codes import (
-    CHECKS_GAIN,
-    EXCHANGE,
-    FLAG,
-    FUTILITY,
-    LOSS,
-    NULL_MOVE,
-    ROYAL_GAIN,
-)
+from search.game.codes import CHECKS_GAIN, EXCHANGE, FLAG, FUTILITY, LOSS, NULL_MOVE, ROYAL_GAIN
 from search.kernel.bits import has, lowest, rest
 from search.kernel.grid import only, origin_on, target_on
 from search.kernel.lists import wide_mover

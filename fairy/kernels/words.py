@@ -12,11 +12,7 @@ from fairy.kernels.board import lift, men, occupied, side_on
 from fairy.table import table_of
 from search.compiler.jit import Bitboard, Record, helper, inline
 from search.kernel.bits import has
-from search.kernel.grid import (
-    cells,
-    only,
-    within,
-)
+from search.kernel.grid import cells, only, within
 from search.pieces.lookup import attacks
 
 

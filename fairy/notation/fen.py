@@ -8,13 +8,7 @@ from eeex.notation.fields import split_fen, take_counter
 from fairy.notation import rights
 from fairy.notation.position import WALL, Position, Token
 from fairy.variant import VACANT, Variant
-from search.game.board import (
-    SQUARE_PATTERN,
-    read_counters,
-    read_ranks,
-    read_side,
-    write_ranks,
-)
+from search.game.board import SQUARE_PATTERN, read_counters, read_ranks, read_side, write_ranks
 from search.inputs.errors import InputError, quoted
 
 MOST_CHECKS = 9

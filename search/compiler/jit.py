@@ -13,7 +13,7 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import ExitStack, suppress
 from threading import Thread
-from typing import Any, TypeVar
+from typing import Annotated, Any, TypeVar
 
 from filelock import FileLock
 from numba import typeof, types
@@ -25,10 +25,10 @@ from search.compiler.cache import KernelCache
 from search.compiler.linking import HelperPipeline, KernelPipeline
 from search.inputs.errors import InputError
 
-Record = Any
+Record = Annotated[Any, "record"]
 """One position, or another numpy record, as compiled code sees it."""
-Array = Any
-Bitboard = int
+Array = Annotated[Any, "array"]
+Bitboard = Annotated[int, "bitboard"]
 """A set of squares in a signed 64-bit integer, or on a large board in 128 bits.
 
 numba would mix uint64 and int64 into floats.

@@ -124,7 +124,7 @@ class Game(ABC):
         return State.of(self, self.pack(position))
 
     def pack(self, position: str) -> Packed:
-        """Read and validate a position. This compiles nothing."""
+        """Read and validate a position. A bad one is refused before anything is compiled."""
         if len(position) > MAX_POSITION_LENGTH:
             raise InputError(f"a position has at most {MAX_POSITION_LENGTH} characters")
         try:

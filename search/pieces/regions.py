@@ -45,6 +45,11 @@ def write_region(region: Places, size: Size) -> str:
     return " ".join(words)
 
 
+def is_lopsided(region: Places, size: Size) -> bool:
+    """Whether its part on the board changes when the files are reversed."""
+    return any((size.files - 1 - file, rank) not in region for file, rank in region & places(size))
+
+
 def flipped(region: Places, size: Size) -> Places:
     """White's region as it is for Black."""
     if region == EVERYWHERE:

@@ -11,16 +11,15 @@ import bench
 from bench import make_bot, make_game
 from bench.formats.notation import NotationReader
 from bench.formats.pgn import read_pgn_text
-from bench.training.replay import packed_starts, replay
-from bench.training.samples import value_samples
-from bench.training.shards import Games
 from bench.viewer.pgn import to_record
+from fairy import table
 from search.compiler.jit import kernel
 from search.display.presenter import presenter_of
 from search.encoding.base import encoding_of
 from search.game import rules
 from search.game.codes import EXCHANGE, FUTILITY, MAX_MOVES, NULL_MOVE, STAND_PAT
 from tests.conftest import ROOT
+from tests.features import features_of
 
 MIXED = ["crazyhouse", "seirawan", "kyotoshogi", "sittuyin", "cambodian", "spartan", "ataxx"]
 MIXED += ["petrified", "legan", "orda", "shogi", "xiangqi", "omicron"]
@@ -169,14 +168,6 @@ def test_a_network_learns_a_variant_and_serves_only_it(tmp_path):
         bot.check(make_game("gorogoro"))
 
 
-def features_of(game, position):
-    state = game.parse(position)
-    games = Games.of(position, [game.read_move(state.packed, state.moves[0])], [0], 0.5)
-    return set(
-        value_samples(games, replay(packed_starts(game, games), games), np.zeros(1, int)).rows
-    )
-
-
 @pytest.mark.parametrize(
     ("name", "white", "black", "colour_matters"),
     [
@@ -204,3 +195,20 @@ def test_only_the_clobberers_castle_long_to_the_b_file():
     game = make_game(str(ROOT / "examples/different_armies/colorbound_clobberers.toml"))
     state = game.parse("r3k3/8/8/8/8/8/8/D3K3 w Qq - 0 1").play_all("e1b1 e8c8")
     assert state.position.startswith("2kr4/8/8/8/8/8/8/1KD5 w -")
+
+
+@pytest.mark.parametrize(
+    ("name", "families"),
+    [
+        ("breakthrough", "goals"),
+        ("shatranj", "extinction kings pawns promotion"),
+        ("crazyhouse", "castling drops kings passant pawns promotion"),
+        ("flipello", "drops flipping"),
+    ],
+)
+def test_a_game_compiles_only_the_families_that_it_uses(name, families, monkeypatch):
+    compiled = []
+    monkeypatch.setattr(table, "addresses", lambda family, *_: compiled.append(family) or {})
+    game = make_game(name)
+    table.table_for.__wrapped__(game.variant, table.Setting(), game.dtype)
+    assert sorted(family.__name__.split(".")[-1] for family in compiled) == families.split()
