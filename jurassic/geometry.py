@@ -12,7 +12,7 @@ from search.game.board import ORTHOGONAL, ray
 from search.game.codes import DRAW, LOSS, PIECE_SHIFT, WIN
 from search.kernel.bits import bitboard
 from search.kernel.picking import LANES, possible_moves
-from search.pieces.regions import ANY
+from search.pieces.regions import ANY, is_lopsided
 from search.pieces.routes import expected_moves, expected_reach, routes_from, routes_to
 from search.pieces.table import SLOTS, new_table, table_type
 
@@ -33,7 +33,7 @@ TABLE = table_type(
         ("reachable", "i8", (2 * SLOTS * 64,)),
         ("possible", "i4", (2 * SLOTS * 64 * LANES,)),
         *((name, "i8", (2,)) for name in _BY_SIDE),
-        *((name, "i8") for name in (*_SWITCHES, "ply_limit", "tie_break")),
+        *((name, "i8") for name in (*_SWITCHES, "ply_limit", "tie_break", "colour_matters")),
     ]
 )
 
@@ -92,6 +92,9 @@ def _fill_goals(table: np.ndarray, variant: Variant) -> None:
         table[name] = getattr(goals, name)
     table["ply_limit"] = 2 * goals.move_limit or 2**30
     table["tie_break"] = TIE_BREAKS.index(goals.tie_break)
+    table["colour_matters"] = goals.colour_matters(variant.size)
+    if any(is_lopsided(zone, variant.size) for zone in goals.goal_zone):
+        table["mirror_on"] = 0  # a network must tell left from right
     verdict = RESULTS.index(goals.repeated)
     black = (DRAW, LOSS, WIN) if goals.repeated_is_white else (DRAW, WIN, LOSS)
     table["repeated"] = (DRAW, WIN, LOSS)[verdict], black[verdict]

@@ -48,6 +48,12 @@ class Goals(NamedTuple):
         first = self._fields.index("repetitions")
         return self[first:] == Goals()[first:]
 
+    def colour_matters(self, size: Size) -> bool:
+        """Whether the sides win in different ways, which the board does not show."""
+        (white, black), (first, second) = self.goal_zone, self.goal_piece
+        by_colour = self.goal_reply or self.repeated_is_white or self.tie_break in TIE_BREAKS[1:3]
+        return by_colour or black != flipped(white, size) or first != second
+
     def options(self, size: Size) -> dict[str, object]:
         """All in which it differs from the published game."""
         (white, black), usual = self.goal_zone, Goals()._asdict()

@@ -15,7 +15,7 @@ _PUBLISHED = (
 )  # fmt: skip
 # The facts begin with a byte for each kind of the published pile, with a bit for each piece in
 # hand. Then a bit says whether the tile is held, and one for each other kind whether any is.
-_COUNTED, _TILE, _KIND_OF_GENERAL, _BREAKS_ARMOUR = 5, 40, 48, 56
+_COUNTED, _TILE, _KIND_OF_GENERAL, _BREAKS_ARMOUR, _IS_BLACK = 5, 40, 48, 56, 62
 _USUAL_KINDS = len(LETTERS)
 
 
@@ -29,7 +29,8 @@ KIND_NAMES = tuple(name for name in plane_names(MAX_KINDS)[1:] if name != "gener
 @inline
 def planes(state: Record, side: int) -> tuple[Bitboard, ...]:
     general = state.colour[side] & state.generals
-    facts = (state.breaker == side) << _BREAKS_ARMOUR
+    seen, table = state, table_of(state)
+    facts = (state.breaker == side) << _BREAKS_ARMOUR | (side & table.colour_matters) << _IS_BLACK
     if general:
         kind = kind_on(state, lowest(general))
         facts |= 1 << _KIND_OF_GENERAL + kind + (kind >> 3)
@@ -38,7 +39,6 @@ def planes(state: Record, side: int) -> tuple[Bitboard, ...]:
         for kind in range(len(state.kind)):
             held = state.hand[side, kind + 1]
             facts |= below(held) << 8 * kind if kind < _COUNTED else (held > 0) << _TILE + kind - 4
-    seen, table = state, table_of(state)
     if table.board != -1:
         seen, general = clone(state), spread(table, general)
         spread_out(table, seen)

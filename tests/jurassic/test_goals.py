@@ -6,6 +6,7 @@ from bench import make_bot, make_game
 from search import InputError
 from search.bots.base import win_in
 from search.display.presenter import presenter_of
+from tests.features import features_of
 
 RACE = "1p6/T*7/8/8/8/8/7t*/1P6"
 FAR = "goal_zone=*8,goal_piece=G"
@@ -93,3 +94,19 @@ def test_a_player_is_told_the_goal():
 def test_a_search_runs_for_the_goal(bot):
     state = make_game(f"jurassic:{FAR}").parse("7p/8/8/T*7/8/7t*/8/1P6 w - 0 9")
     assert win_in(make_bot(bot).think(state.play("a5a6")).score) == 3
+
+
+@pytest.mark.parametrize(
+    ("options", "other", "alike"),
+    [
+        (FAR, "3v4/8/1t*6/8/8/8/6T*1/3V4 b", True),
+        ("white_goal_zone=*8", "3v4/8/1t*6/8/8/8/6T*1/3V4 b", False),
+        ("tie_break=white", "3v4/8/1t*6/8/8/8/6T*1/3V4 b", False),
+        (FAR, "4v3/1t*6/8/8/8/6T*1/8/4V3 w", True),
+        ("goal_zone=a8", "4v3/1t*6/8/8/8/6T*1/8/4V3 w", False),
+    ],
+)
+def test_a_network_confuses_no_colours_or_wings_whose_goals_differ(options, other, alike):
+    game = make_game(f"jurassic:{options}")
+    first = features_of(game, "3v4/6t*1/8/8/8/1T*6/8/3V4 w - 0 9")
+    assert first and (first == features_of(game, f"{other} - 0 9")) == alike
