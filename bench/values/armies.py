@@ -4,12 +4,14 @@ import random
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from functools import lru_cache
 from itertools import islice
 
 import numpy as np
 
 from bench.bots import make_bot
-from search.game.base import Piece
+from search.definition import definition_of
+from search.game.base import Game, Piece
 from search.game.state import State
 from search.inputs.errors import InputError
 from search.study.subject import Subject
@@ -21,6 +23,16 @@ MOST_TRADED = 0.7  # of the pieces that both sides have
 MOST_TAKEN = 6  # pieces, from both sides together
 LEAD, NEAR = 0.45, 0.12  # a price or a lead is the atanh of the expected result, from -1 to 1
 TRIES = 200
+
+
+def draw_armies(prices: Sequence[float], _: str, game: Game, seed: int) -> str:
+    """`Armies.draw` as a task for the workers."""
+    return _armies_of(game).draw(np.array(prices), seed).position
+
+
+@lru_cache(maxsize=1)
+def _armies_of(game: Game) -> "Armies":
+    return Armies(definition_of(game).subject_for(game))
 
 
 class Armies:
@@ -37,10 +49,7 @@ class Armies:
         self.draw(np.ones(self.width), 0)
 
     def row(self, state: State) -> np.ndarray:
-        row = np.eye(self.width)[0]
-        for piece in self._pieces(state).values():
-            row += self._surplus(piece.side, piece.letter[0])
-        return row
+        return np.array([1, *self._subject.surpluses(self._pieces(state).values())])
 
     def draw(self, prices: np.ndarray, seed: int) -> State:
         """A position from which pieces are taken, until by these prices it has a random small lead.

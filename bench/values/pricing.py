@@ -1,19 +1,23 @@
 """Rounds of games between unequal armies. Each round's armies are matched by the last prices."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from hashlib import sha256
 from itertools import count
 from typing import NamedTuple
 
 import numpy as np
 
+from bench.jobs.apply import Task
 from bench.tournament.games import derive_seed
-from bench.values.armies import Armies
+from bench.values.armies import Armies, draw_armies
 from search.study.estimates import NUMBER, SHARE, Estimate, Sample
 from search.study.subject import Kind, Subject
 
 FIRST_PRICE = 0.3  # of every kind, before any game
 
+Apply = Callable[[Task, list[int]], Iterable[str]]
+"""Runs a task for each seed, on the workers."""
 Play = Callable[[str, Sequence[str]], Sequence[float]]
 """From a round's name and its positions to White's score in each."""
 
@@ -26,19 +30,18 @@ class Prices(NamedTuple):
     """In that unit. All are missing while its own worth may be 0."""
 
 
-def rounds(subject: Subject, play: Play, games: int, seed: int) -> Iterator[Prices]:
+def rounds(subject: Subject, apply: Apply, play: Play, games: int, seed: int) -> Iterator[Prices]:
     """The prices after each round of so many games, fitted to all the games so far."""
     armies, sample = Armies(subject), Sample(derive_seed(seed, "sample of values", 0))
     prices = np.array([0, *[FIRST_PRICE] * (armies.width - 1)])
     rows, scores = list[np.ndarray](), list[float]()
     for number in count(1):
-        seeds = (derive_seed(seed, f"armies {number}", game) for game in range(games))
-        states = [armies.draw(prices, each) for each in seeds]
-        positions = [state.position for state in states]
+        seeds = [derive_seed(seed, f"armies {number}", game) for game in range(games)]
+        positions = list(apply(partial(draw_armies, prices.tolist()), seeds))
         # Another machine may round a fit otherwise. Its round then gets a folder of its own.
         mark = sha256("".join(positions).encode()).hexdigest()[:6]
         scores += play(f"armies-{number}-{mark}", positions)
-        rows += map(armies.row, states)
+        rows += (armies.row(subject.game.parse(position)) for position in positions)
         weights = sample.fit(np.array(rows), 2 * np.array(scores) - 1, np.arange(len(rows)))
         fitted = np.array([weight.value for weight in weights])
         prices = np.where(np.isfinite(fitted), fitted.round(2), prices)

@@ -1,9 +1,10 @@
 """Playing the rounds of `rexlab values` until the values settle, and storing them."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import ExitStack
 from dataclasses import asdict, astuple, dataclass, fields
+from itertools import chain
 from pathlib import Path
 
 import msgspec
@@ -11,6 +12,7 @@ import msgspec
 from bench.bots import make_bot
 from bench.formats.output import write_result
 from bench.games import make_game
+from bench.jobs.apply import Task, apply
 from bench.jobs.folder import RunFolder
 from bench.jobs.pool import LocalPool, Pool
 from bench.jobs.user_files import UserFiles
@@ -96,7 +98,11 @@ def run_values(
         if scoring := trained_scorings([game], size, folder.path, pool).get(game.spec):
             bot = equipped(bot, scoring)
         found, settled = list[Prices](), False
-        each = rounds(subject, play, valuing.games, valuing.seed)
+
+        def draw(task: Task, seeds: list[int]) -> Iterable[str]:
+            return chain.from_iterable(apply(pool, game, "eval=rules", task, seeds))
+
+        each = rounds(subject, draw, play, valuing.games, valuing.seed)
         while len(found) < valuing.rounds and not settled:
             found.append(last := next(each))
             played, settled = last.games, len(found) > 1 and _has_settled(*found[-2:])

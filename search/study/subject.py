@@ -81,6 +81,14 @@ class Subject:
         """Each once, though it may have several letters. The first is the unit."""
         return list(dict.fromkeys(self.priced.values()))
 
+    def surpluses(self, pieces: Iterable[Piece]) -> tuple[int, ...]:
+        """How many more White has than Black, of each of `priced_kinds`."""
+        found, priced = dict.fromkeys(self.priced_kinds, 0), self.priced
+        for side, letter, _ in pieces:
+            if letter[0] in priced:
+                found[priced[letter[0]]] += 1 - 2 * side
+        return tuple(found.values())
+
     @property
     def new_kinds(self) -> list[Kind]:
         """The priced kinds that a player of the unchanged game has not met."""

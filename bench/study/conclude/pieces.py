@@ -35,17 +35,17 @@ Kinds = Callable[[Profile], Sequence[Kind]]
 
 def values(field: Field) -> Section:
     def priced(profile: Profile) -> Sequence[Kind]:
-        return profile.priced[1:]
+        return profile.subject.priced_kinds[1:]
 
     exhibits: list[Exhibit] = []
     for family in _families(field):
-        axis = f"worth, where a {family[0].priced[0].name} is 1"
+        axis = f"worth, where a {family[0].subject.priced_kinds[0].name} is 1"
         exhibits.append(_dots(family, "value", "Piece values", axis, priced))
     exhibits += [_beside_paper(p) for p in field.all if p.subject.published_values]
     claims = {
         p.spec: list(_claims(field, p, "value", priced, _piece_words("value", "is worth {}")))
         for p in field.all[1:]
-        if p.priced[0].key == field.control.priced[0].key
+        if p.subject.priced_kinds[0].key == field.control.subject.priced_kinds[0].key
     }
     text = (
         "Pieces are taken from the start, so that the armies differ but are about as strong. The "
@@ -59,9 +59,14 @@ def values(field: Field) -> Section:
 
 
 def _value_facts(p: Profile) -> list[Fact]:
-    worth = {name: p[f"value {key}"] for key, name in p.priced[1:] if p[f"value {key}"].known}
+    worth = {
+        name: p[f"value {key}"]
+        for key, name in p.subject.priced_kinds[1:]
+        if p[f"value {key}"].known
+    }
     ranked = sorted(worth, key=lambda name: -worth[name].value)
-    text = f"Where a {p.priced[0].name} is 1: {listed([name + ' {}' for name in ranked])}."
+    unit = p.subject.priced_kinds[0].name
+    text = f"Where a {unit} is 1: {listed([name + ' {}' for name in ranked])}."
     return [Fact("Piece values.", text, [worth[name] for name in ranked])] if ranked else []
 
 

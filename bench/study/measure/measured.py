@@ -40,7 +40,7 @@ class Measured:
         main.measures["alphabeta_score"] = scores.get(AGAINST_MCTS, Estimate.missing(SHARE))
         prices = runner.prices()
         main.measures["unit_worth"] = prices.unit_worth if prices else Estimate.missing(SHARE)
-        for kind in main.priced[1:]:
+        for kind in main.subject.priced_kinds[1:]:
             main.measures[f"value {kind.key}"] = (
                 prices.values[kind] if prices else Estimate.missing()
             )

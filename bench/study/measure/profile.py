@@ -53,10 +53,6 @@ class Profile:
     def kinds(self) -> list[Kind]:
         return list(dict.fromkeys(self.subject.kinds.values()))
 
-    @property
-    def priced(self) -> list[Kind]:
-        return self.subject.priced_kinds
-
     def __getitem__(self, key: str) -> Estimate:
         if key.startswith("ending ") and key not in self.measures:
             return self.share(lambda summary: f"ending {summary.ending}" == key)

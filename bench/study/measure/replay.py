@@ -74,11 +74,12 @@ def summarise(game: Game, record: GameRecord) -> Summary:
     ]
     openings = tuple(subject.opening_names(steps))
     scores, result = np.array(given[span]), HALF_POINTS[record.result] / 2
-    told, surpluses = story(scores, result), _surpluses(subject, battle)
+    told = story(scores, result)
     if not math.isnan(told.decided):
         decided = round(told.decided * len(battle))
         tactic, ply = deciding_tactic(subject, battle, scores, int(not result), decided)
         moments.append((f"tactic {tactic}", span.start + ply))
+    surpluses = [subject.surpluses(step.board.values()) for step in battle]
     placed = placements(subject, battle, scores, surpluses)
     return Summary(ending, openings, counts, branching, told, placed, moments, arrivals)
 
@@ -126,17 +127,3 @@ def _follow(born_as: dict[int, str], gone: Army, came: Army, step: Step) -> None
         source = next((source for source in lifted if gone[source] == piece), None)
         if square not in born_as and source is not None:
             born_as[square] = lifted.pop(source)
-
-
-def _surpluses(subject: Subject, battle: list[Step]) -> list[tuple[int, ...]]:
-    """White's, before each ply."""
-    keys = list(dict.fromkeys(kind.key for kind in subject.priced.values()))
-    columns = {letter: keys.index(kind.key) for letter, kind in subject.priced.items()}
-    surpluses = []
-    for step in battle:
-        row = [0] * len(keys)
-        for side, letter, _ in step.board.values():
-            if letter[0] in columns:
-                row[columns[letter[0]]] += 1 - 2 * side
-        surpluses.append(tuple(row))
-    return surpluses

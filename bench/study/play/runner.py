@@ -13,11 +13,12 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from bench.formats.opening import Opening
+from bench.jobs.apply import Task, apply
 from bench.jobs.pool import Pool
 from bench.stats.tally import HALF_POINTS
 from bench.study.plan import VALUE_ROUNDS, Plan
 from bench.study.play.book import Line, draw_line
-from bench.study.play.surveys import Task, analysed, apply, remembered
+from bench.study.play.surveys import analysed, remembered
 from bench.tournament.games import derive_seed
 from bench.tournament.records import FORFEIT, GameRecord, read_games
 from bench.tournament.run import run_tournament, without_notices
@@ -103,7 +104,9 @@ class Runner:
             Armies(plan.subject).check()
         except InputError:
             return None
-        *_, last = islice(rounds(plan.subject, play, plan.value_games, self._seed), VALUE_ROUNDS)
+        draw = partial(self.apply, "armies")
+        each = rounds(plan.subject, draw, play, plan.value_games, self._seed)
+        *_, last = islice(each, VALUE_ROUNDS)
         return last
 
     def book(self, game: Game, lines: int = 0) -> list[Line]:

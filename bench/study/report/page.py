@@ -45,7 +45,7 @@ def write_report(results: Results, out: Path) -> dict[str, Any]:
         if isinstance(exhibit, Diagram) or key in data.tables
     }
     for key, rows in numbers["tables"].items():
-        _write(out, f"tables/{key}.csv", tables.csv_text(rows))
+        write_result(out, f"tables/{key}.csv", tables.as_csv(rows))
     _write(out, DATA_FILE, json.dumps(numbers, indent=1, allow_nan=False) + "\n")
     control, *others = results.games
     examples = [example for game in (*others, control) for example in example_games(game.main)]

@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-import csv
-import io
 import math
 from collections.abc import Iterator, Sequence
 from typing import Any
 
 from bench.study.conclude.verdicts import Verdict
-from bench.tournament.export import spreadsheet_cell
+from bench.tournament.export import csv_table
 from search.study.estimates import Estimate
 from search.study.exhibits import Cell, Dots, Lines, Maps, Table
 
@@ -123,8 +121,5 @@ def flat_rows(table: Table) -> Iterator[dict[str, Any]]:
         yield flat
 
 
-def csv_text(rows: Sequence[dict[str, Any]]) -> str:
-    text = io.StringIO()
-    lines = [list(rows[0]), *(row.values() for row in rows)]
-    csv.writer(text).writerows(map(spreadsheet_cell, line) for line in lines)
-    return text.getvalue()
+def as_csv(rows: Sequence[dict[str, Any]]) -> bytes:
+    return csv_table([list(rows[0]), *(row.values() for row in rows)])

@@ -22,6 +22,11 @@ def subject_of(spec):
     return definition_of(game).subject_for(game)
 
 
+def in_chess(task, seeds):
+    game = bench.make_game("chess")
+    return [task("", game, seed) for seed in seeds]
+
+
 def test_planted_prices_are_found_and_the_armies_become_even(monkeypatch):
     monkeypatch.setattr("bench.values.armies.MOST_PLIES", 1)  # to save time
     monkeypatch.setattr("bench.values.armies.CALM_PLIES", 0)
@@ -35,7 +40,7 @@ def test_planted_prices_are_found_and_the_armies_become_even(monkeypatch):
         leads.append(np.abs(lead).mean())
         return [float(rng.uniform(-1, 1) < np.tanh(0.1 + 0.4 * pawns)) for pawns in lead]
 
-    *_, last = islice(rounds(subject_of("chess"), play, 600, 0), 4)
+    *_, last = islice(rounds(subject_of("chess"), in_chess, play, 600, 0), 4)
     assert [value.value for value in last.values.values()] == pytest.approx(
         list(PLANTED.values()), rel=0.15
     )
@@ -47,7 +52,7 @@ def test_results_that_ignore_the_pieces_give_no_values():
     def play(name, positions):
         return [0.5] * len(positions)
 
-    found = next(rounds(subject_of("chess"), play, 100, 0))
+    found = next(rounds(subject_of("chess"), in_chess, play, 100, 0))
     assert not any(value.known for value in found.values.values())
 
 
