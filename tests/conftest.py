@@ -1,5 +1,6 @@
 """What all tests share: outside data and peers, which may be absent, and the command line."""
 
+import gc
 import json
 import os
 import shutil
@@ -24,6 +25,7 @@ def pytest_addoption(parser):
 def pytest_configure(config):
     # The tests fill every core already, so a matrix library's idle threads only slow them.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    gc.set_threshold(50_000)  # numba keeps millions of objects, which each collection would walk
     # A shell's background job ignores Ctrl-C, and so would the processes that tests interrupt.
     signal.signal(signal.SIGINT, signal.default_int_handler)
     config.addinivalue_line("markers", "thorough: takes too long to run by default")
