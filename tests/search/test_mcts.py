@@ -43,15 +43,17 @@ def test_a_tree_of_another_position_is_not_kept(kind):
 
 @pytest.mark.parametrize("threads", [1, 3])
 def test_a_full_graph_is_pruned_and_goes_on_growing_where_it_matters(threads):
-    def searched(sims):
+    def searched(state, sims):
         bot = Mcts(sims=sims, memory=1, leaf_depth=0, threads=threads)
-        found = bot.analyse(START())
-        assert found.nodes == sum(bot.visits(START()).values()) == sims
+        found = bot.analyse(state)
+        assert found.nodes == sum(bot.visits(state).values()) == sims
         assert sum(array.nbytes for array in bot._search.graph) <= 1 << 19
         return len(found.pv)
 
-    # The graph is first full after about 2,000 simulations.
-    assert searched(100_000) > searched(3000)
+    # The graph is first full after about 2,000 simulations. One line's length is partly luck.
+    states = [START().play_all(line) for line in ("", "e2e4", "d2d4 d7d5", "c2c4 e7e5 b1c3")]
+    early, late = (sum(searched(state, sims) for state in states) for sims in (3000, 50_000))
+    assert late > early
 
 
 @pytest.mark.parametrize("leaf_depth", [0, 4])

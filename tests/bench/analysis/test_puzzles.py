@@ -18,7 +18,7 @@ def wins(state, solver, plies):
     return any(replies) if state.side == solver else all(replies)
 
 
-@pytest.mark.parametrize("spec", ["jurassic", "chess"])
+@pytest.mark.parametrize("spec", ["jurassic", pytest.param("chess", marks=pytest.mark.thorough)])
 def test_each_of_the_solvers_moves_is_the_only_one_that_wins(spec, rexlab, tmp_path):
     out = tmp_path / "puzzles.epd"
     found = rexlab("puzzles", spec, "--count", 3, "--length", 2, "--out", out, "--workers", 1)

@@ -111,6 +111,7 @@ def test_two_workers_without_our_files_play_the_local_games_though_one_is_killed
 
 
 @pytest.mark.usefixtures("no_plots")
+@pytest.mark.thorough
 def test_a_study_self_play_and_training_on_a_cluster_give_what_local_ones_do(
     processes, pool, tmp_path
 ):

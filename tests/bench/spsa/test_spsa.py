@@ -40,6 +40,7 @@ def test_a_bot_is_tuned_toward_its_better_setting(pool, tmp_path):
     assert tuned.values["nodes"] > 30 and tuned.bot.endswith(f"nodes={tuned.values['nodes']}")
 
 
+@pytest.mark.thorough
 def test_a_users_own_bot_can_be_tuned(rexlab, tmp_path):
     (tmp_path / "bot.py").write_text(NOISY)
     flags = ("--tune", "noise=0.5,0,1", "--games", 4, "--workers", 1, "--out", tmp_path / "run")

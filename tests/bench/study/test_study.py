@@ -198,7 +198,7 @@ def test_a_study_that_is_stopped_resumes_to_the_same_numbers(tmp_path, pool):
         run_study(study, tmp_path / "stopped", pool, stop)
     stages = []
     resumed = run_study(study, tmp_path / "stopped", pool, stages.append)
-    played = [stage for stage in stages if not re.search("replaying|armies-", stage.name)]
+    played = [stage for stage in stages if not re.search("replaying|: armies", stage.name)]
     assert {stage.name for stage in played} == {"jurassic: main"}
     assert played[0].done >= 4
     assert resumed == run_study(study, tmp_path / "whole", pool)
