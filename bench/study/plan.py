@@ -19,8 +19,8 @@ from search.study.trials import Duel, SelfPlay, Trial
 
 GENERAL_LESSONS = (Squares, Trades, Tactics, Openings, Material)
 AGAINST_MCTS = "against-mcts"
-WEAK_LEVEL_GAMES = 3  # times those of the strongest level
-STRONG_LADDER_SHARE = 2 / 3  # of the strongest level's self-play
+WEAK_LEVEL_GAMES = 3  # times those of the strong level
+STRONG_LADDER_SHARE = 2 / 3  # of a stronger level's self-play
 VALUE_ROUNDS = 3
 VALUES_SHARE, NEW_VALUES_SHARE = 1.5, 6  # of the main games, without and with new pieces to price
 
@@ -41,7 +41,12 @@ class Plan:
         self.player = player = Player(study.bot, game, scoring, self.budget.nodes)
         b = self.budget
         self.book_size = max(
-            b.games, b.level_games, b.ladder_games, b.duel_games, b.experiment_games // 4
+            b.games,
+            b.level_games,
+            b.top_games,
+            b.ladder_games,
+            b.duel_games,
+            b.experiment_games // 4,
         )
         nodes = player.effort(1) if (player.knob or "").lower() == "nodes" else None
         # From the game's name too, so that no two games share their openings.
@@ -66,7 +71,7 @@ class Plan:
     def _levels(self) -> dict[float, int]:
         b = self.budget
         weak = min(WEAK_LEVEL_GAMES * b.level_games, self.book_size) & ~1
-        wanted = {1 / b.spread: weak, 1: b.games, b.spread: b.level_games}
+        wanted = {1 / b.spread: weak, 1: b.games, b.spread: b.level_games, b.spread**2: b.top_games}
         return {e: n for e, n in wanted.items() if e == 1 or (n and self.player.effort(e))}
 
     def trials(self) -> Iterator[tuple[str, Trial]]:

@@ -108,8 +108,9 @@ def _settings(
     counts = asdict(study.counts)
     if not begun.get("lessons") and counts["spread"] == Budget.spread:
         del counts["spread"]
-    if not counts["training_games"]:
-        del counts["training_games"]
+    for later in ("training_games", "top_games"):
+        if not counts[later]:
+            del counts[later]
     settings = {"against": against, "studied": studied, "bot": study.bot, "seed": study.seed}
     # A folder extends to more `games`, but a study's book is sized by its whole budget.
     settings |= {"budget": budget_name, "nodes": study.nodes, "counts": counts}

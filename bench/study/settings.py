@@ -17,6 +17,7 @@ MAX_SUBJECTS = 6
 NODES = 16, 10**8
 LIMITS = {"nodes", "soft_nodes", "sims", "time", "depth", "tc"}
 MAX_GAMES = 20_000  # in one match. The resampling of each takes 8 kB
+_COUNTS = ("games", "level_games", "top_games", "ladder_games", "duel_games", "experiment_games")
 
 
 @dataclass(frozen=True)
@@ -31,19 +32,20 @@ class Budget:
     nodes: int
     """For each move of those games. Other matches use a multiple of it."""
     level_games: int = 0
-    """Self-play between the strongest players. The weakest play three times as many."""
+    """Self-play between the strong players. The weak ones play three times as many."""
     ladder_games: int = 0
-    """For the gain from twice the nodes, at each strength. The strongest play fewer."""
+    """For the gain from twice the nodes, at each strength. The stronger players play fewer."""
     duel_games: int = 0
     """Alpha-beta against MCTS."""
     duel_seconds: float = 0.002
     experiment_games: int = 0
     """The size of a game's largest experiment. Its others are shares of this."""
     spread: int = 4
-    """The strongest players think this many times as long as the main ones, and those this many
-    times as long as the weakest."""
+    """Each strength of the players thinks this many times as long as the one below it."""
     training_games: int = 0
     """For a game that has no network of its own, and then for the control too."""
+    top_games: int = 0
+    """Self-play at a fourth strength, above the strong players."""
 
     def __post_init__(self) -> None:
         within("the games of a budget", self.games, 2, MAX_GAMES)
@@ -51,7 +53,7 @@ class Budget:
         whole("the spread of a budget", self.spread, 2, 100)
         whole("training_games", self.training_games, 0, 10**7)
         within("duel_seconds", self.duel_seconds, 0.001, 3600)
-        for name in ("games", "level_games", "ladder_games", "duel_games", "experiment_games"):
+        for name in _COUNTS:
             within(name, getattr(self, name), 0, MAX_GAMES)
             if getattr(self, name) % 2:
                 raise InputError(f"{name} must be even, not {getattr(self, name)}")
@@ -59,7 +61,9 @@ class Budget:
 
 BUDGETS = {
     "quick": Budget(480, 400, 80, 120, 20, 0.002, 852, training_games=2560),
-    "full": Budget(2400, 2000, 240, 400, 120, 0.005, 2840, spread=10, training_games=40_000),
+    "full": Budget(
+        2400, 2000, 240, 400, 120, 0.005, 2840, spread=10, training_games=60_000, top_games=80
+    ),
 }
 
 

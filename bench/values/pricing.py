@@ -16,8 +16,8 @@ from search.study.subject import Kind, Subject
 
 FIRST_PRICE = 0.3  # of every kind, before any game
 
-Apply = Callable[[Task, list[int]], Iterable[str]]
-"""Runs a task for each seed, on the workers."""
+Apply = Callable[[str, Task, list[int]], Iterable[str]]
+"""Runs a task for each seed, on the workers. It may store the results under the name."""
 Play = Callable[[str, Sequence[str]], Sequence[float]]
 """From a round's name and its positions to White's score in each."""
 
@@ -37,7 +37,7 @@ def rounds(subject: Subject, apply: Apply, play: Play, games: int, seed: int) ->
     rows, scores = list[np.ndarray](), list[float]()
     for number in count(1):
         seeds = [derive_seed(seed, f"armies {number}", game) for game in range(games)]
-        positions = list(apply(partial(draw_armies, prices.tolist()), seeds))
+        positions = list(apply(f"armies-{number}", partial(draw_armies, prices.tolist()), seeds))
         # Another machine may round a fit otherwise. Its round then gets a folder of its own.
         mark = sha256("".join(positions).encode()).hexdigest()[:6]
         scores += play(f"armies-{number}-{mark}", positions)

@@ -99,7 +99,7 @@ def run_values(
             bot = equipped(bot, scoring)
         found, settled = list[Prices](), False
 
-        def draw(task: Task, seeds: list[int]) -> Iterable[str]:
+        def draw(_: str, task: Task, seeds: list[int]) -> Iterable[str]:
             return chain.from_iterable(apply(pool, game, "eval=rules", task, seeds))
 
         each = rounds(subject, draw, play, valuing.games, valuing.seed)

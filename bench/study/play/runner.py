@@ -104,8 +104,7 @@ class Runner:
             Armies(plan.subject).check()
         except InputError:
             return None
-        draw = partial(self.apply, "armies")
-        each = rounds(plan.subject, draw, play, plan.value_games, self._seed)
+        each = rounds(plan.subject, self.compute, play, plan.value_games, self._seed)
         *_, last = islice(each, VALUE_ROUNDS)
         return last
 

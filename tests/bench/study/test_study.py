@@ -201,6 +201,9 @@ def test_a_study_that_is_stopped_resumes_to_the_same_numbers(tmp_path, pool):
     played = [stage for stage in stages if not re.search("replaying|: armies", stage.name)]
     assert {stage.name for stage in played} == {"jurassic: main"}
     assert played[0].done >= 4
+    stages.clear()
+    assert resumed == run_study(study, tmp_path / "stopped", pool, stages.append)
+    assert all("replaying" in stage.name for stage in stages)
     assert resumed == run_study(study, tmp_path / "whole", pool)
 
 
@@ -223,10 +226,10 @@ def test_a_folder_keeps_its_counts_when_a_release_changes_the_budget(tmp_path, p
 
 @pytest.mark.usefixtures("no_plots")
 def test_nodes_set_the_main_players_and_the_others_follow(rexlab, tmp_path, monkeypatch):
-    monkeypatch.setitem(settings.BUDGETS, "quick", Budget(2, 64, 2, spread=2))
+    monkeypatch.setitem(settings.BUDGETS, "quick", Budget(2, 64, 2, spread=2, top_games=2))
     found = rexlab("study", "chess", "--nodes", 200, "--workers", 1, "--out", tmp_path)
     levels = {level["nodes"]: level["rating"] for level in found["method"]["levels"]}
-    assert list(levels) == [100, 200, 400] and sorted(levels.values()) == list(levels.values())
+    assert list(levels) == [100, 200, 400, 800] and sorted(levels.values()) == list(levels.values())
     assert "Stockfish 15.1" in found["players"]
 
 

@@ -22,7 +22,7 @@ def subject_of(spec):
     return definition_of(game).subject_for(game)
 
 
-def in_chess(task, seeds):
+def in_chess(_, task, seeds):
     game = bench.make_game("chess")
     return [task("", game, seed) for seed in seeds]
 
