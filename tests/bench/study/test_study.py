@@ -85,7 +85,7 @@ def test_each_games_own_experiments_are_there(tiny):
     folder, found = tiny
     assert len({row["army"] for row in found["tables"]["jurassic-splits"]}) == 71
     asked = {c["measure"] for c in found["comparisons"]}
-    assert asked >= {"planning_as_chess", "ignoring_leap", "leap_draw_rate", "set_up_1"}
+    assert asked >= {"planning_as_chess", "ignoring_leap", "leap_length", "set_up_1"}
     for switch, powers in {"on": {"w", "b"}, "off": {"-"}}.items():
         games = read_games(folder / "runs" / "jurassic" / f"break-granted-{switch}")
         assert {game.start.split()[2] for game in games} == powers

@@ -82,10 +82,11 @@ def test_other_shapes_are_tried_as_the_data_grows_unless_the_width_is_fixed(
         return bench.train(training, tmp_path / name, pool).curve
 
     growing, fixed = tried("a.nnue", None), tried("b.nnue", 96)
-    assert [step.trial for step in growing] == [False, True, True, False]
-    assert (growing[1].linear, growing[2].hidden) == (False, 64)
-    kept = [growing[0], *(step for step in growing[1:3] if step.kept)][-1]
-    assert (growing[3].hidden, growing[3].linear) == (kept.hidden, kept.linear)
+    first, *trials, second = growing  # a wider one that is kept may be tried alone in its turn
+    assert not first.trial and not second.trial and all(step.trial for step in trials)
+    assert (trials[0].linear, trials[1].hidden) == (False, 64)
+    kept = [first, *(step for step in trials if step.kept)][-1]
+    assert (second.hidden, second.linear) == (kept.hidden, kept.linear)
     assert {step.hidden for step in fixed} == {96}
 
 
