@@ -34,6 +34,8 @@ from search.inputs.settings import read_settings
 WEIGHTS = Path(__file__).parent / "weights"
 NETWORKS = Path(__file__).parent / "networks"
 GOAL_DISCOUNT = 3  # each step from a mutator's goal divides its worth by this
+# Where captures are compulsory, any quiet move may begin a forced line, so none is skipped.
+FORCING_SETTINGS = {"futility_depth": 0, "late_move_depth": 0}
 
 
 def make(name: str, options: Mapping[str, str], mutators: tuple[str, ...]) -> Game:
@@ -85,6 +87,7 @@ class ChessFamily(Game):
             variant="+".join([self.family, *names]),
             network_file=network,
             related_network_file=network or (None if burden else NETWORKS / "chess.nnue"),
+            bot_settings=FORCING_SETTINGS if self._rules.must_capture else {},
         )
 
     def _nearest_network(self) -> Path | None:

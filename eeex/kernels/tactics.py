@@ -25,7 +25,7 @@ from search.game.codes import (
     ROYAL_GAIN,
     STAND_PAT,
 )
-from search.kernel.bits import lowest, wide
+from search.kernel.bits import lowest, rest, wide
 from search.kernel.lists import detail, mover, origin, target
 from search.kernel.memory import stack_array
 
@@ -120,15 +120,28 @@ def checking_squares(state: Record, out: Array) -> None:
         out[QUEEN] = out[BISHOP] | out[ROOK]
 
 
+@helper
+def _can_capture(state: Record) -> bool:
+    """En passant aside."""
+    ours, victims = state.colour[state.side], state.colour[state.side ^ 1]
+    while victims:
+        if attackers(state, state.side, lowest(victims), occupied(state)) & ours:
+            return True
+        victims = rest(victims)
+    return False
+
+
 @inline
 def permits(state: Record) -> int:
     if settings.must_capture(state):
-        return REDUCTIONS
+        return REDUCTIONS if _can_capture(state) else REDUCTIONS | FUTILITY
     if state.claim:  # the choice between the tie and playing on is not one of material
         return STAND_PAT
     allowed = STAND_PAT | REDUCTIONS | EXTENSIONS
+    if not settings.quiet_moves_have_effects(state):
+        allowed |= FUTILITY
     if settings.orthodox(state):
-        allowed |= EXCHANGE | FUTILITY
+        allowed |= EXCHANGE
     if settings.mutated(state):
         allowed |= CHECKS_GAIN if state.counter[state.side] else 0
         near = settings.distance_to_goal(state, state.side) <= 1 and state.counter[state.side] != 1

@@ -7,7 +7,7 @@ from search.compiler.jit import kernel
 from search.evaluation import evaluate, packed_weights
 from search.evaluation.weights import weights_for
 from search.game import rules
-from search.game.codes import EXCHANGE
+from search.game.codes import EXCHANGE, FUTILITY
 
 
 @kernel
@@ -83,3 +83,21 @@ def test_one_of_the_last_checks_is_worth_a_queen(checks, pruned):
     state = make_game("chess+three-check").parse(position)
     move = state.move_codes(safe=False)[state.moves.index("f3f7")]
     assert _may_be_pruned(state.packed, move) == pruned
+
+
+@kernel
+def _permits(packed):
+    return rules.permits(packed[0])
+
+
+@pytest.mark.parametrize(
+    ("spec", "moves", "futile"),
+    [
+        ("chess+atomic", "e2e4 d7d5", True),
+        ("chess+losing", "e2e4 e7e5", True),
+        ("chess+losing", "e2e4 d7d5", False),
+    ],
+)
+def test_futility_pruning_is_on_unless_a_capture_is_forced(spec, moves, futile):
+    permitted = _permits(make_game(spec).start().play_all(moves).packed)
+    assert permitted & (FUTILITY | EXCHANGE) == FUTILITY * futile
