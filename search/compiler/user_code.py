@@ -16,6 +16,7 @@ from search.compiler.sources import source_digest
 from search.inputs.errors import InputError
 
 MAX_TABLE_BYTES = 256 << 20
+SOURCE = "__source__"  # a module's text as it was run. Its file may have changed or gone since
 
 
 def load_module(path: Path, kind: str) -> ModuleType:
@@ -28,7 +29,8 @@ def load_module(path: Path, kind: str) -> ModuleType:
         module.__file__ = str(path.absolute())
         try:
             # Not through a loader: its bytecode cache misses an edit within the same second.
-            exec(compile(path.read_bytes(), path, "exec", dont_inherit=True), module.__dict__)
+            source = vars(module)[SOURCE] = path.read_bytes()
+            exec(compile(source, path, "exec", dont_inherit=True), module.__dict__)
         except BaseException as error:
             del sys.modules[name]
             if isinstance(error, KeyboardInterrupt):

@@ -16,6 +16,7 @@ from typing import Any
 import numpy as np
 
 from search.compiler.packages import our_packages
+from search.compiler.user_code import SOURCE
 from search.game.base import Game
 
 MARK = " #"
@@ -70,7 +71,8 @@ def _function_words(function: FunctionType, met: list[Any]) -> Iterator[str]:
     met.append(function)
     code = function.__code__
     linecache.checkcache(code.co_filename)
-    module = ast.parse("".join(linecache.getlines(code.co_filename)))
+    source = function.__globals__.get(SOURCE) or "".join(linecache.getlines(code.co_filename))
+    module = ast.parse(source)
     cells = (cell.cell_contents for cell in function.__closure__ or ())
     scope = function.__globals__ | dict(zip(code.co_freevars, cells, strict=True))
     for node in ast.walk(module):

@@ -111,3 +111,13 @@ def test_a_stored_network_keeps_opening(tmp_path, spec, name, mark):
         network = replace(random_network(game, 32), variant=variant)
         (file := tmp_path / "a.nnue").write_bytes(network.to_bytes())
         assert network_for(game, file).variant == variant
+
+
+def test_a_games_fingerprint_does_not_depend_on_a_copy_that_was_loaded_before(tmp_path):
+    example = ROOT / "examples" / "my_game.py"
+    first, second = tmp_path / "first.py", tmp_path / "second.py"
+    for copy in (first, second):
+        copy.write_text(f"{example.read_text()}\n# {tmp_path}\n")
+    make_game(str(first))
+    first.unlink()
+    assert make_game(str(second)).evaluation.variant == make_game(str(example)).evaluation.variant
