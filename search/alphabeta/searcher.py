@@ -18,6 +18,7 @@ from search.inputs.arguments import whole
 from search.inputs.errors import within
 from search.inputs.settings import Reader, integer, number, read_settings
 from search.kernel.memory import allocate
+from search.mcts.constants import CONSTANTS as MCTS_CONSTANTS
 
 MAX_THREADS = 256
 DEFAULT_HASH, MAX_HASH = 16, 16_384  # megabytes
@@ -86,7 +87,8 @@ class Searcher(Engine):
 
     def _set_up(self, game: Game) -> None:
         plugin = load_plugin(self._plugin_file, self.seams, ())
-        known = {**CONSTANTS, **self.known_constants}
+        # Both searches get one type of workspace, so that numba reads their shared code once.
+        known = {**CONSTANTS, **MCTS_CONSTANTS, **self.known_constants}
         values = self._values(game, known)
         kinds = [(name, "i8" if each.is_whole else "f8") for name, each in known.items()]
         constants = np.dtype(kinds, align=True)

@@ -5,6 +5,7 @@ so a helper five calls deep is compiled six times. Here a helper stays as plain 
 the kernel is optimised. Its helpers are then private to it, which lets LLVM change their calls.
 """
 
+import gc
 from typing import Any
 
 from llvmlite import binding
@@ -13,6 +14,8 @@ from numba.core.compiler import Compiler
 
 from search.compiler.inference import OURS
 from search.compiler.symbols import describe, title_of
+
+OBJECTS_PER_COLLECTION = 50_000
 
 
 class _WithoutEngine:
@@ -104,3 +107,12 @@ class HelperPipeline(_Pipeline):
 
 class KernelPipeline(_Pipeline):
     library_class = _KernelLibrary
+
+    def compile_extra(self, function: Any) -> Any:
+        # numba makes millions of objects, and collecting at Python's pace takes 7% of its time.
+        usual = gc.get_threshold()
+        gc.set_threshold(OBJECTS_PER_COLLECTION)
+        try:
+            return super().compile_extra(function)
+        finally:
+            gc.set_threshold(*usual)
