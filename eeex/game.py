@@ -34,7 +34,7 @@ from search.inputs.settings import read_settings
 WEIGHTS = Path(__file__).parent / "weights"
 NETWORKS = Path(__file__).parent / "networks"
 GOAL_DISCOUNT = 3  # each step from a mutator's goal divides its worth by this
-# Where captures are compulsory, any quiet move may begin a forced line, so none is skipped.
+# Where captures are compulsory, any quiet move may begin a forced line, whatever the score is.
 FORCING_SETTINGS = {"futility_depth": 0, "late_move_depth": 0}
 
 

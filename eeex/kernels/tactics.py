@@ -11,6 +11,7 @@ from eeex.kernels.attacks import (
     rook_attacks,
 )
 from eeex.kernels.board import basic_kind, capturable, occupied, royals
+from eeex.kernels.threats import can_take
 from eeex.record import BISHOP, KING, KNIGHT, PASS, PAWN, PLASTIC, QUEEN, ROOK
 from eeex.values import VALUES
 from search.compiler.jit import Array, Bitboard, Record, helper, inline
@@ -25,7 +26,7 @@ from search.game.codes import (
     ROYAL_GAIN,
     STAND_PAT,
 )
-from search.kernel.bits import lowest, rest, wide
+from search.kernel.bits import lowest, wide
 from search.kernel.lists import detail, mover, origin, target
 from search.kernel.memory import stack_array
 
@@ -120,21 +121,11 @@ def checking_squares(state: Record, out: Array) -> None:
         out[QUEEN] = out[BISHOP] | out[ROOK]
 
 
-@helper
-def _can_capture(state: Record) -> bool:
-    """En passant aside."""
-    ours, victims = state.colour[state.side], state.colour[state.side ^ 1]
-    while victims:
-        if attackers(state, state.side, lowest(victims), occupied(state)) & ours:
-            return True
-        victims = rest(victims)
-    return False
-
-
 @inline
 def permits(state: Record) -> int:
     if settings.must_capture(state):
-        return REDUCTIONS if _can_capture(state) else REDUCTIONS | FUTILITY
+        forced = can_take(state, state.colour[state.side ^ 1])  # en passant aside
+        return REDUCTIONS if forced else REDUCTIONS | FUTILITY
     if state.claim:  # the choice between the tie and playing on is not one of material
         return STAND_PAT
     allowed = STAND_PAT | REDUCTIONS | EXTENSIONS

@@ -4,7 +4,7 @@ from eeex.kernels import settings
 from eeex.kernels.attacks import attackers
 from eeex.kernels.board import capturable, occupied, royals
 from eeex.record import CHESS, KING
-from search.compiler.jit import Array, Record, helper, inline, kernel
+from search.compiler.jit import Array, Bitboard, Record, helper, inline, kernel
 from search.kernel.bits import lowest, rest
 from search.kernel.memory import clone
 
@@ -23,6 +23,12 @@ def can_take_royal(state: Record) -> bool:
     targets = royals(state, state.side ^ 1)
     if state.dialect != CHESS:
         targets = settings.blast(state, targets) & capturable(state, False)
+    return can_take(state, targets)
+
+
+@inline
+def can_take(state: Record, targets: Bitboard) -> bool:
+    """Whether a move of the side to move attacks one of these squares."""
     while targets:
         target = lowest(targets)
         origins = attackers(state, state.side, target, occupied(state))
