@@ -70,8 +70,9 @@ def _function_words(function: FunctionType, met: list[Any]) -> Iterator[str]:
         return
     met.append(function)
     code = function.__code__
-    linecache.checkcache(code.co_filename)
-    source = function.__globals__.get(SOURCE) or "".join(linecache.getlines(code.co_filename))
+    if not (source := function.__globals__.get(SOURCE)):
+        linecache.checkcache(code.co_filename)
+        source = "".join(linecache.getlines(code.co_filename))
     module = ast.parse(source)
     cells = (cell.cell_contents for cell in function.__closure__ or ())
     scope = function.__globals__ | dict(zip(code.co_freevars, cells, strict=True))
