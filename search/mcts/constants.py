@@ -17,14 +17,15 @@ CONSTANTS = {
     "leaf_above": Constant(10, 1, 20_000, "the score above the expected at which that search ends"),
     "leaf_below": Constant(25, 1, 20_000, "and below it"),
 }
-# Values that quiescence gives are rougher, so they are averaged more and trusted less.
+# Values that quiescence gives are rougher, so they are averaged more. These come from SPSA.
 WITHOUT_LEAF_SEARCH = {
-    "c": 1.1,
-    "policy_temperature": 1.3,
-    "minimax": 0.6,
-    "softness": 0.03,
-    "choice": 30.0,
-    "table_bonus": 0.0,
-    "leaf_above": 80,
+    "c": 1.06,
+    "fpu": 0.03,
+    "policy_temperature": 1.75,
+    "minimax": 0.3,
+    "softness": 0.06,
+    "choice": 85.0,
+    "table_bonus": 0.3,
+    "leaf_above": 15,
     "leaf_below": 20_000,
 }
