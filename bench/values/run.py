@@ -1,7 +1,7 @@
 """Playing the rounds of `rexlab values` until the values settle, and storing them."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import ExitStack
 from dataclasses import asdict, astuple, dataclass, fields
 from itertools import chain
@@ -15,7 +15,6 @@ from bench.games import make_game
 from bench.jobs.apply import Task, apply
 from bench.jobs.folder import RunFolder
 from bench.jobs.pool import LocalPool, Pool
-from bench.jobs.results import remembered
 from bench.jobs.user_files import UserFiles
 from bench.players.equipment import equipped, takes_scoring
 from bench.stats.tally import HALF_POINTS
@@ -100,11 +99,8 @@ def run_values(
             bot = equipped(bot, scoring)
         found, settled = list[Prices](), False
 
-        def draw(name: str, task: Task, seeds: list[int]) -> list[str]:
-            def drawn(missing: list[int]) -> list[str]:
-                return list(chain.from_iterable(apply(pool, game, "eval=rules", task, missing)))
-
-            return remembered(folder.path / f"{name}.json", seeds, drawn)
+        def draw(_: str, task: Task, seeds: list[int]) -> Iterable[str]:
+            return chain.from_iterable(apply(pool, game, "eval=rules", task, seeds))
 
         each = rounds(subject, draw, play, valuing.games, valuing.seed)
         while len(found) < valuing.rounds and not settled:

@@ -15,11 +15,10 @@ import numpy as np
 from bench.formats.opening import Opening
 from bench.jobs.apply import Task, apply
 from bench.jobs.pool import Pool
-from bench.jobs.results import remembered
 from bench.stats.tally import HALF_POINTS
 from bench.study.plan import VALUE_ROUNDS, Plan
 from bench.study.play.book import Line, draw_line
-from bench.study.play.surveys import analysed
+from bench.study.play.surveys import analysed, remembered
 from bench.tournament.games import derive_seed
 from bench.tournament.records import FORFEIT, GameRecord, read_games
 from bench.tournament.run import run_tournament, without_notices
