@@ -20,6 +20,7 @@ OUR_OWN = {
     linking._HelperLibrary: set(),
     linking._KernelLibrary: set(),
     linking._Pipeline: set(),
+    linking.KernelPipeline: set(),
 }
 
 
